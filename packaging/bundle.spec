@@ -68,6 +68,8 @@ analysis = Analysis(
         *collect_submodules("slr_desktop", on_error="raise"),
         "PySide6.QtPrintSupport",
         "PySide6.QtSvg",
+        *collect_submodules("pyreadstat"),
+        "narwhals._polars.namespace",
         "python_calamine",
         "scipy.stats",
         "xlsxwriter",

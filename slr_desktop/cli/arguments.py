@@ -7,7 +7,7 @@ from typing import Any
 
 from slr_desktop import __version__
 from slr_desktop.cli.export_arguments import add_export_arguments
-from slr_desktop.formats.reading import add_read_arguments
+from slr_desktop.cli.read_arguments import add_read_arguments
 from slr_desktop.model.settings import Model
 
 

@@ -1,13 +1,15 @@
 """Runs `slr fit`."""
 
 import io
+import json
 import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from dataclasses import asdict
 
 from slr_desktop.cli.arguments import parser
-from slr_desktop.cli.loading import load
+from slr_desktop.cli.loading import load, read
 from slr_desktop.formats.exports.subject import Subject
 from slr_desktop.model.errors import InputError
 
@@ -31,7 +33,11 @@ def run(argv: Sequence[str]) -> int:
 
 
 def _fit(arguments: Namespace) -> None:
-    document, remarks = load(arguments)
+    reading = read(arguments)
+    if arguments.plan:
+        print(json.dumps(asdict(reading.plan), indent=2))
+        return
+    document, remarks = load(reading, arguments)
     subject = Subject.of(document, arguments.file.name, tuple(remarks))
     if arguments.export:
         from slr_desktop.cli.exporting import export

@@ -1,14 +1,18 @@
 """What `slr fit --json` prints."""
 
-from collections.abc import Iterator
+from __future__ import annotations
 
-import polars as pl
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from slr_desktop.formats.exports.record import json_with_list, result_record
 from slr_desktop.formats.exports.subject import Subject
 from slr_desktop.model.diagnostics import lack_of_fit, run_checks, theil_sen
 from slr_desktop.model.diagnostics.scan import Scan
 from slr_desktop.model.limits import METHOD, limits_of
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 def json_pieces(subject: Subject, *, rows: bool, checks: bool) -> Iterator[str]:
@@ -45,6 +49,8 @@ def _checks(subject: Subject) -> dict[str, object]:
 
 
 def _rows(subject: Subject) -> Iterator[pl.DataFrame]:
+    import polars as pl
+
     # polars writes NaN and infinity as null.
     for part in Scan(subject.points, subject.fit):
         measures = part.measures._asdict()

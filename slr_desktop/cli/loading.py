@@ -1,11 +1,23 @@
 """From parsed arguments to a document."""
 
 from argparse import Namespace
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from slr_desktop.cli.read_arguments import read_options, with_flags
 from slr_desktop.formats.columns import find_column, label_column, listing, require_two_candidates
-from slr_desktop.formats.reading import Reading, read_options, read_table, read_values
+from slr_desktop.formats.reading import (
+    ALL_TABLES,
+    Reader,
+    Reading,
+    notes_about,
+    open_question,
+    read_values,
+)
+from slr_desktop.formats.reading.lookup import find_name
+from slr_desktop.formats.reading.plan import EncodingError
 from slr_desktop.formats.subsets import subset_value
 from slr_desktop.model.calibration import Sample
 from slr_desktop.model.document import Document
@@ -15,11 +27,48 @@ from slr_desktop.model.settings import Model, Settings, Weighting
 from slr_desktop.model.table import Column, Floats, Table
 
 
-def load(arguments: Namespace) -> tuple[Document, list[str]]:
-    """The document, and notes on what the reader left out."""
-    reading = read_table(arguments.file, read_options(arguments))
-    settings = _settings(reading, arguments)
-    reading.require_settled(settings.fitted_columns)
+def read(arguments: Namespace) -> Reading:
+    """Of several tables, the usual one, unless just one other has the columns that were named."""
+    reader, options = Reader(arguments.file), read_options(arguments)
+    try:
+        reading = reader.read(options)
+    except EncodingError as error:
+        raise InputError(f"{error} If it is text, name its encoding with --encoding.") from error
+    wanted = [name for name in (arguments.x, arguments.y) if name and not name.isdecimal()]
+    tables = reading.plan.tables
+    fitting = [number for number, each in enumerate(tables, 1) if _has_all(each.names, wanted)]
+    if options.table is None and len(fitting) == 1 and fitting != [reading.plan.options.table]:
+        other = reader.read(replace(options, table=fitting[0]))
+        reading = reading if open_question(reading.plan.notes, ()) else other
+    for column in options.columns:
+        find_column(reading.table, column.name)
+    return reading
+
+
+def _has_all(names: Sequence[str], wanted: list[str]) -> bool:
+    try:
+        return all(find_name(names, name) >= 0 for name in wanted)
+    except InputError:
+        return False
+
+
+def _require_answers(reading: Reading, columns: Collection[int | None]) -> None:
+    if question := open_question(reading.plan.notes, columns):
+        raise InputError(with_flags(question))
+
+
+def load(reading: Reading, arguments: Namespace) -> tuple[Document, list[str]]:
+    """The document, and notes on how its columns were read."""
+    _require_answers(reading, ())
+    try:
+        settings = _settings(reading, arguments)
+    except InputError as error:
+        count = len(reading.plan.tables)
+        if count == 1 or reading.plan.options.table == ALL_TABLES:
+            raise
+        hint = f"That is in table {reading.plan.options.table} of {count}; choose with --table."
+        raise InputError(f"{error} {hint}") from error
+    _require_answers(reading, settings.used_columns)
     document = Document(reading.table, settings)
     x, y = (reading.table.columns[index] for index in (settings.x, settings.y))
     if arguments.new_sd is not None and (arguments.sd is None or arguments.new_weight is not None):
@@ -27,7 +76,7 @@ def load(arguments: Namespace) -> tuple[Document, list[str]]:
     samples = (Sample("", tuple(_values(texts, y).tolist())) for texts in arguments.inverse)
     asked = _values(arguments.predict, x)
     document.ask(Questions(asked, tuple(samples), arguments.new_weight, arguments.new_sd))
-    return document, list(reading.notes)
+    return document, [note.text for note in notes_about(reading.plan.notes, settings.used_columns)]
 
 
 def _values(texts: list[str], like: Column) -> Floats:
@@ -43,7 +92,7 @@ def _settings(reading: Reading, arguments: Namespace) -> Settings:
         if not equals:
             raise InputError("--only takes a column and a value, such as --only Species=setosa.")
         subset_column = find_column(table, name)
-        reading.require_settled([subset_column])
+        _require_answers(reading, [subset_column])
         value = subset_value(table.columns[subset_column], text)
     x, y = _x_and_y(reading, arguments, {weight_column, subset_column})
     return Settings(

@@ -3,45 +3,23 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from slr_desktop.formats.reading import Reading
+from slr_desktop.formats.reading import Reading, lookup
 from slr_desktop.formats.subsets import same_value
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.settings import Settings, Weighting
 from slr_desktop.model.table import Kind, Table
 
-_MOST_LISTED = 40
+
+def _names(table: Table) -> list[str]:
+    return [column.name for column in table.columns]
 
 
 def listing(table: Table, indices: list[int]) -> str:
-    names = [f"{index + 1} “{table.columns[index].name}”" for index in indices[:_MOST_LISTED]]
-    if len(indices) > _MOST_LISTED:
-        names.append(f"and {len(indices) - _MOST_LISTED:,} more")
-    return ", ".join(names)
-
-
-def _with_a_unit(table: Table, name: str) -> list[int]:
-    """The columns called `name` but for a unit in brackets."""
-    start = f"{name.casefold()} ("
-    names = (column.name.casefold() for column in table.columns)
-    return [i for i, each in enumerate(names) if each.startswith(start) and each.endswith(")")]
+    return lookup.listing(_names(table), indices)
 
 
 def find_column(table: Table, wanted: str) -> int:
-    """By name, whatever its case and outer spaces, with or without its unit, or by number."""
-    wanted = wanted.strip()
-    names = [column.name.strip() for column in table.columns]
-    if wanted in names:
-        return names.index(wanted)
-    alike = [index for index, name in enumerate(names) if name.casefold() == wanted.casefold()]
-    alike = alike or _with_a_unit(table, wanted)
-    if len(alike) > 1:
-        raise InputError(f"“{wanted}” could be {listing(table, alike)}; give its number.")
-    if alike:
-        return alike[0]
-    if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
-        return int(wanted) - 1
-    everything = listing(table, list(range(len(names))))
-    raise InputError(f"There is no column “{wanted}”. The columns are {everything}.")
+    return lookup.find_name(_names(table), wanted)
 
 
 def require_two_candidates(reading: Reading) -> None:
@@ -93,10 +71,12 @@ def matched(names: Sequence[Sequence[str]], table: Table) -> dict[int, int]:
         found = (exact.get(name, alike.get(name.casefold())) for name in known_as)
         if (place := next((each for each in found if each is not None), None)) is not None:
             places[index] = place
-    taken = set(places.values())
+    taken, present = set(places.values()), list(exact)
     for index, known_as in enumerate(names):
         if index not in places:
-            longer = {each for name in known_as for each in _with_a_unit(table, name)} - taken
+            longer = {
+                each for name in known_as for each in lookup.with_brackets(present, name)
+            } - taken
             if len(longer) == 1:
                 places[index] = longer.pop()
                 taken.add(places[index])

@@ -12,6 +12,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from slr_desktop import __version__
 from slr_desktop.formats.project_json import decoded, strict_json
+from slr_desktop.formats.project_migrations import migrated
 from slr_desktop.formats.project_table import Layout, layout_of, read_rows, write_rows
 from slr_desktop.formats.reading.limits import check_bytes, check_shape
 from slr_desktop.formats.reading.options import ReadOptions
@@ -21,7 +22,7 @@ from slr_desktop.model.settings import Settings
 from slr_desktop.model.table import Table
 
 FORMAT = "slr-desktop-project"
-VERSION = 1
+VERSION = 2
 MANIFEST = "project.json"
 MAX_MANIFEST_BYTES = 2**27
 
@@ -127,7 +128,7 @@ def _manifest(archive: ZipFile) -> dict[str, Any]:
             f"It was saved by a newer SLR Desktop, in format {version}; this one reads up to "
             f"format {VERSION}. Update SLR Desktop to open it."
         )
-    return manifest
+    return migrated(manifest, version)
 
 
 def _check_shape(layout: Layout) -> None:

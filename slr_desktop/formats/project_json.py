@@ -25,12 +25,16 @@ def decoded(kind: type[T], value: object) -> T:
         raise ValueError(f"not a {kind.__name__}: {error}") from error
 
 
+def _sequence(value: Any) -> Any:
+    return value if type(value) is tuple else _decoded(list, value)
+
+
 def _decoded(kind: Any, value: Any) -> Any:
     if isinstance(kind, UnionType):
         (present,) = set(get_args(kind)) - {NoneType}
         return None if value is None else _decoded(present, value)
     if get_origin(kind) is tuple:
-        return tuple(_decoded(get_args(kind)[0], item) for item in _decoded(list, value))
+        return tuple(_decoded(get_args(kind)[0], item) for item in _sequence(value))
     if get_origin(kind) is dict:
         return _decoded(dict, value)
     if isinstance(kind, type) and is_dataclass(kind):

@@ -83,6 +83,12 @@ class Settings:
         columns = (self.x, self.y, self.weight_column)
         return tuple(dict.fromkeys(column for column in columns if column is not None))
 
+    @property
+    def used_columns(self) -> tuple[int, ...]:
+        """The columns on which the result depends."""
+        subset = () if self.subset_column is None else (self.subset_column,)
+        return (*self.fitted_columns, *subset)
+
     def same_points(self, other: Settings) -> bool:
         """Whether both turn a table into the same weighted points."""
         unrelated = ("level", "through_origin", "label_column", "alpha", "notation")

@@ -52,7 +52,9 @@ class Window(QMainWindow):
         ViewChoices(self.plot, commands)
         self.importer = Importer(self)
         self.exporter = Exporter(self)
-        self.data = DataPanel(session, commands, self.importer.paste_table)
+        self.data = DataPanel(
+            session, commands, self.importer.paste_table, self.importer.add_column_menu
+        )
         self.what_if = WhatIfBar(session, commands)
         self.drawer = Drawer(session, commands, _column(self.what_if, self.plot))
         self.coefficients = CoefficientsPanel(session, commands)

@@ -136,8 +136,8 @@ def test_a_cancelled_save_leaves_the_earlier_file(tmp_path):
 
 
 def test_a_newer_format_is_refused_whatever_it_holds(path):
-    rewritten(path, lambda manifest, _: manifest.update(version=2, table="changed"))
-    with pytest.raises(ProjectError, match=r"newer SLR Desktop, in format 2.*Update"):
+    rewritten(path, lambda manifest, _: manifest.update(version=3, table="changed"))
+    with pytest.raises(ProjectError, match=r"newer SLR Desktop, in format 3.*Update"):
         read_project(path)
 
 

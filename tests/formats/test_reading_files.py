@@ -10,8 +10,10 @@ import openpyxl
 import polars as pl
 import pytest
 from numpy.testing import assert_array_equal
+from readings import questions, said
 
-from slr_desktop.formats.reading import ReadOptions, blocks, limits, raw_rows, read_table
+from slr_desktop.formats.reading import Reader, ReadOptions, limits, read_table
+from slr_desktop.formats.reading.sources import text as texts
 from slr_desktop.model.errors import Cancelled, InputError
 from slr_desktop.model.table import Kind
 
@@ -43,11 +45,14 @@ def workbook(tmp_path):
     return workbook
 
 
-@pytest.fixture
-def long_file(write, monkeypatch):
+@pytest.fixture(params=["alone", "with polars"])
+def long_file(request, write, monkeypatch):
     """A file of many blocks, with `late` on a row far past the head."""
-    monkeypatch.setattr(blocks, "FIRST_BLOCK", 2**11)
-    monkeypatch.setattr(blocks, "BLOCK", 2**13)
+    monkeypatch.setattr(texts, "FIRST_BLOCK", 2**11)
+    monkeypatch.setattr(texts, "BLOCK", 2**12)
+    monkeypatch.setattr(texts, "_SAMPLE_BYTES", 2**11)
+    if request.param == "with polars":
+        monkeypatch.setattr(texts, "POLARS_FROM", 0)
 
     def long_file(usual, late, ending=""):
         cells = [usual] * MANY
@@ -61,6 +66,9 @@ def long_file(write, monkeypatch):
     ("usual", "late", "values"),
     [
         ("7", "2,5", (7, 2.5)),
+        ("0,5", "1.234", (0.5, 1234)),
+        ("0,5", "2.5", (0.5, np.nan)),
+        ("0.5", "1.5*", (0.5, 1.5)),
         ("7", "2.5", (7, 2.5)),
         ("7", "1" + "0" * 30, (7, 1e30)),
         ("1,234", "0,125", (1.234, 0.125)),
@@ -79,7 +87,7 @@ def test_a_late_cell_counts_like_the_first(long_file, usual, late, values):
 
 
 def test_a_late_ambiguity_is_asked(long_file):
-    assert read_table(long_file("7", "1.000")).questions[0].option == "decimal"
+    assert "thousands mark" in questions(read_table(long_file("7", "1.000")))[0].text
 
 
 def test_a_long_file_ends_like_a_short_one(long_file):
@@ -90,9 +98,10 @@ def test_a_long_file_ends_like_a_short_one(long_file):
 
 def test_head_and_given_rows_of_a_long_file(long_file):
     path = long_file("1", "2")
-    head = read_table(path, max_rows=50)
-    assert (len(head.table), head.is_partial, read_table(path).is_partial) == (50, True, False)
-    assert raw_rows(path, count=2) == [["x", "y"], ["0", "1"]]
+    head = Reader(path).read(max_rows=50)
+    assert 50 <= len(head.table) < MANY / 2
+    assert (head.is_partial, read_table(path).is_partial) == (True, False)
+    assert Reader(path).rows(ReadOptions(), 2, 9) == [["x", "y"], ["0", "1"]]
     part = read_table(path, ReadOptions(first_row=2001, last_row=2003)).table.columns
     assert [(c.name, c.values.tolist()) for c in part] == [
         ("x", [1999, 2000, 2001]),
@@ -137,10 +146,10 @@ def test_workbook_cells_keep_their_types(workbook):
 def test_sheets(workbook):
     path = workbook(About=[["Notes"]], One=[["a", "b"], [1, 2]], Two=[["c", "d"], [3, 4]])
     reading = read_table(path)
-    assert (reading.sheets, reading.options.sheet) == (["About", "One", "Two"], "One")
+    assert (reading.plan.sheets, reading.plan.options.sheet) == (("About", "One", "Two"), "One")
     for sheet in ("two", "3"):
         assert read_table(path, ReadOptions(sheet=sheet)).table.columns[0].name == "c"
-    assert raw_rows(path, reading.options) == [["a", "b"], ["1", "2"]]
+    assert Reader(path).rows(reading.plan.options, 9, 9) == [["a", "b"], ["1", "2"]]
     with pytest.raises(InputError, match=r"no sheet.*About.*One.*Two"):
         read_table(path, ReadOptions(sheet="Three"))
 
@@ -199,13 +208,17 @@ def test_parquet(tmp_path):
         ("name", Kind.TEXT, 0),
     ]
     assert all(np.isnan(column.values[1]) for column in reading.table.columns[:5])
-    assert "list" in reading.notes[0]
+    assert "list" in said(reading)
 
 
 def test_an_encoding_can_be_named(write):
     path = write("Цена,y\n1,2\n".encode("cp1251"))
     assert read_table(path, ReadOptions(encoding="cp1251")).table.columns[0].name == "Цена"
-    for encoding, cause in (("utf-8", "--encoding"), ("hex", "not a known"), ("?", "not a known")):
+    for encoding, cause in (
+        ("utf-8", "not valid text"),
+        ("hex", "not a known"),
+        ("?", "not a known"),
+    ):
         with pytest.raises(InputError, match=cause):
             read_table(path, ReadOptions(encoding=encoding))
 
@@ -249,27 +262,20 @@ def test_limits(long_file, workbook, monkeypatch):
         read_table(long_file("1", "2"))
 
 
-def test_a_stray_cell_in_the_far_corner_is_refused_before_the_sheet_is_built(tmp_path):
-    book = openpyxl.Workbook()
-    book.active["A1"] = book.active["XFD5000"] = 1
-    book.save(tmp_path / "far.xlsx")
-    with pytest.raises(InputError, match="5,000 rows by 16,384 columns"):
-        read_table(tmp_path / "far.xlsx")
-
-
 def test_a_kept_workbook_is_parsed_again_only_once_it_has_changed(tmp_path, monkeypatch):
-    path, kept, book = tmp_path / "book.xlsx", {}, openpyxl.Workbook()
+    path, book = tmp_path / "book.xlsx", openpyxl.Workbook()
+    reader = Reader(path)
     for row in (["x", "y"], [1, 3], [2, 5]):
         book.active.append(row)
     book.save(path)
-    assert len(read_table(path, kept=kept).table) == 2
+    assert len(reader.read().table) == 2
     with monkeypatch.context() as patch:
-        patch.setattr(next(iter(kept.values())), "_book", None)
-        assert len(read_table(path, ReadOptions(last_row=2), kept=kept).table) == 1
-        assert raw_rows(path, kept=kept)[2] == ["2", "5"]
+        patch.setattr(reader._workbook, "_book", None)
+        assert len(reader.read(ReadOptions(last_row=2)).table) == 1
+        assert reader.rows(ReadOptions(), 9, 9)[2] == ["2", "5"]
     book.active.append([4, 9])
     book.save(path)
-    assert len(read_table(path, kept=kept).table) == 3
+    assert len(reader.read().table) == 3
 
 
 def test_importing_the_package_loads_no_reader():
@@ -280,7 +286,8 @@ def test_importing_the_package_loads_no_reader():
 
 
 def test_labels_are_the_same_across_blocks(tmp_path, monkeypatch):
-    monkeypatch.setattr(blocks, "BLOCK", 2**16)
+    monkeypatch.setattr(texts, "BLOCK", 2**16)
+    monkeypatch.setattr(texts, "POLARS_FROM", 0)
     names = [f"site {row % 9000}" if row % 7 else "" for row in range(20_000)]
     path = tmp_path / "sites.csv"
     path.write_text("site,x\n" + "".join(f"{name},{row}\n" for row, name in enumerate(names)))

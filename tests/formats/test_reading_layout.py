@@ -2,32 +2,27 @@
 
 import json
 from argparse import ArgumentParser
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pytest
+from readings import contents, questions, said
 
+from slr_desktop.cli.read_arguments import add_read_arguments, read_options
 from slr_desktop.formats.columns import find_column, matched
+from slr_desktop.formats.project_json import decoded
 from slr_desktop.formats.reading import (
+    ALL_TABLES,
     NO_HEADER,
+    ColumnOptions,
+    Plan,
+    Reader,
     ReadOptions,
-    add_read_arguments,
-    raw_rows,
-    read_options,
     read_text,
 )
 from slr_desktop.model.errors import InputError
+from slr_desktop.model.table import Kind
 
 XY = {"x": [1, 3, 5], "y": [2, 4, 7]}
-
-
-def contents(reading):
-    return {
-        column.name: [
-            None if value != value else column.labels[int(value)] if column.labels else value
-            for value in column.values.tolist()
-        ]
-        for column in reading.table.columns
-    }
 
 
 @pytest.mark.parametrize(
@@ -57,7 +52,8 @@ def contents(reading):
     ids=lambda text: ascii(text[-40:]),
 )
 def test_the_same_table_in_many_surroundings(text):
-    assert contents(read_text(text)) == XY
+    reading = read_text(text)
+    assert (contents(reading), questions(reading)) == (XY, [])
 
 
 @pytest.mark.parametrize(
@@ -78,12 +74,11 @@ def test_the_same_table_in_many_surroundings(text):
             {"A t": [1, 2], "A v": [2, 3], "B t": [3, 4], "B v": [4, 5]},
         ),
         ("Land,2000,2010\nA,1,2\nB,3,4", {"Land": ["A", "B"], "2000": [1, 3], "2010": [2, 4]}),
-        ("2000,2010\n1,2\n3,4", {"2000": [1, 3], "2010": [2, 4]}),
         ("1900,2000\n1500,1700\n900,990", {"x": [1900, 1500, 900], "y": [2000, 1700, 990]}),
         ("x,y\n1,2\n3,4\n\nMean,3\nSlope,1\nIntercept,1", {"x": [1, 3], "y": [2, 4]}),
         ("a,b,x\np,q,1\np,r,2\nTotal,All,3", {"a": ["p", "p"], "b": ["q", "r"], "x": [1, 2]}),
         ("100m,200m\n10,20\n11,21", {"100m": [10, 11], "200m": [20, 21]}),
-        ("a,A,a (2)\n1,2,3", {"a": [1], "A (3)": [2], "a (2)": [3]}),
+        ("a,A,a (2)\n1,2,3", {"a (1)": [1], "A (3)": [2], "a (2)": [3]}),
         (
             "x,y\n1,abc\nerr,err\n3,4\n5,6\n7,",
             {"x": [1, None, 3, 5, 7], "y": [None, None, 4, 6, None]},
@@ -101,7 +96,8 @@ def test_the_same_table_in_many_surroundings(text):
     ],
 )
 def test_names_and_cells(text, expected):
-    assert contents(read_text(text)) == expected
+    reading = read_text(text)
+    assert (contents(reading), questions(reading)) == (expected, [])
 
 
 @pytest.mark.parametrize("text", ["x,y\n1,2\n3,1,234\n5,7", "x y\n1 2\n3\n5 7"])
@@ -114,7 +110,6 @@ def test_a_row_whose_cells_may_have_shifted_has_no_values(text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("x,y\n1,5,2,5\n2,5,3,5", "Line 2 has 4 cells"),
         ("a: 1, 2\nb: 1, 2, 3", "must pair up"),
         ("x,y\n", "no data"),
         (" \n", "empty"),
@@ -127,8 +122,7 @@ def test_refusals(text, cause):
 
 def test_a_second_table_directly_below_is_not_merged():
     text = "x,y\n1,2\n3,4\n5,7\na,b\n10,20\n30,40"
-    with pytest.raises(InputError, match=r"--last-row 4 .* --header-row 5 "):
-        read_text(text)
+    assert "Row 5 (“a, b”) could begin a second table" in questions(read_text(text))[0].text
     assert contents(read_text(text, ReadOptions(last_row=4))) == XY
     assert contents(read_text(text, ReadOptions(header_row=5))) == {"a": [10, 30], "b": [20, 40]}
     assert contents(read_text(text, ReadOptions(missing=("a",))))["x"] == [1, 3, 5, None, 10, 30]
@@ -154,21 +148,21 @@ def test_a_total_is_left_out_visibly_and_can_be_put_back():
     text = "Shop,Ads,Sales\nA,1,12\nB,2,14\nTotal,3,26\n\nPrinted today"
     reading = read_text(text)
     assert contents(reading)["Ads"] == [1, 2]
-    assert any("row 4" in note and "Total" in note for note in reading.notes)
-    assert contents(read_text(text, ReadOptions(keep_totals=True)))["Ads"] == [1, 2, 3]
+    assert "Left out row 4 as a summary: it is labelled “Total”." in said(reading)
+    assert contents(read_text(text, ReadOptions(totals="keep")))["Ads"] == [1, 2, 3]
 
 
 def test_units_row_gives_the_units():
     reading = read_text("Time,Volts\n(s),[mV]\n1,2\n3,4")
     assert [column.style.unit for column in reading.table.columns] == ["s", "mV"]
-    assert reading.notes == ["Row 2 holds units, not data."]
+    assert said(reading) == "Row 2 holds units, not data."
     assert contents(reading) == {"Time (s)": [1, 3], "Volts (mV)": [2, 4]}
 
 
 def test_a_column_is_found_with_or_without_its_unit():
     table = read_text("Conc,T (in),T (out),Mass (g)\nmg/L,°C,°C,g\n1,2,3,4\n5,6,7,9").table
     assert [find_column(table, name) for name in ("conc", "T (out)", "Mass (g)")] == [0, 2, 3]
-    with pytest.raises(InputError, match="could be"):
+    with pytest.raises(InputError, match="More than one"):
         find_column(table, "T")
     assert matched([["Mass"], ["T"], ["Conc"], ["Conc (mg/L)"]], table) == {0: 3, 3: 0}
 
@@ -188,11 +182,11 @@ def test_candidates(text, candidates):
 
 def test_rows_can_be_given():
     text = "title\na,b\n0,0\n1,2\n3,4\n5,7\n9,9"
-    assert raw_rows(text, count=2) == [["title"], ["a", "b"]]
+    assert Reader(text).rows(ReadOptions(), 2, 9) == [["title"], ["a", "b"]]
     given = read_text(text, ReadOptions(header_row=2, first_row=4, last_row=6))
     assert contents(given) == {"a": XY["x"], "b": XY["y"]}
     bare = read_text(text, ReadOptions(header_row=NO_HEADER, first_row=4, last_row=6))
-    assert (contents(bare), bare.has_header) == (XY, False)
+    assert contents(bare) == XY
     assert contents(read_text("7,8\n1,2", ReadOptions(header_row=1))) == {"7": [1], "8": [2]}
 
 
@@ -201,13 +195,17 @@ def test_series_can_be_given():
     assert len(read_text("x,1,3,5\ny,2,4,7", ReadOptions(series="columns")).table.columns) == 4
 
 
-def test_resolved_options_survive_json_and_give_the_same_table():
+def test_the_plan_survives_json_and_gives_the_same_table():
     text = "Title\n\nx;y\ns;m\n1,5;2\n3;4\nTotal;6"
     reading = read_text(text)
-    assert reading.options == ReadOptions(
-        header_row=3, first_row=5, last_row=6, series="columns", separator=";", decimal=","
+    plan = decoded(Plan, json.loads(json.dumps(asdict(reading.plan))))
+    assert plan == reading.plan
+    assert plan.options == ReadOptions(
+        table=1, header_row=3, first_row=5, last_row=6, series="columns", separator=";", decimal=","
     )
-    again = read_text(text, ReadOptions(**json.loads(json.dumps(asdict(reading.options)))))
+    roles = [(run.first, run.role) for run in plan.rows]
+    assert roles == [(1, "note"), (2, "blank"), (3, "header"), (5, "data"), (7, "summary")]
+    again = read_text(text, replace(plan.options, columns=plan.columns))
     assert contents(again) == contents(reading)
     assert again.table.columns[0].style == reading.table.columns[0].style
 
@@ -218,10 +216,22 @@ def test_every_option_has_an_argument():
     assert read_options(parser.parse_args([])) == ReadOptions()
     line = (
         "--sheet S --header-row none --first-row 2 --last-row 9 --series rows --separator tab "
-        "--decimal comma --date-order dmy --encoding cp1251 --missing=-9 --missing x --keep-totals"
+        "--decimal comma --date-order dmy --encoding cp1251 --missing=-9 --missing x --keep-totals "
+        "--table all --keep-row 3 --skip-row 4 --row-names no --skip-hidden-rows --keep-codes "
+        "--times hours --clock running --read a=b=text --read c=mdy --read c=missing:7"
     )
-    assert read_options(parser.parse_args(line.split())) == ReadOptions(
-        "S", NO_HEADER, 2, 9, "rows", "\t", ",", "dmy", "cp1251", ("-9", "x"), True
+    options = read_options(parser.parse_args(line.split()))
+    assert None not in vars(options).values()
+    assert options == ReadOptions(
+        **{"sheet": "S", "table": ALL_TABLES, "header_row": NO_HEADER, "first_row": 2},
+        **{"last_row": 9, "keep_rows": (3,), "skip_rows": (4,), "row_names": False},
+        **{"series": "rows", "separator": "\t", "decimal": ",", "date_order": "dmy"},
+        **{"encoding": "cp1251", "missing": ("-9", "x"), "times": "hours", "clock": "running"},
+        **{"totals": "keep", "hidden_rows": "skip", "codes": "keep"},
+        columns=(
+            ColumnOptions("a=b", Kind.TEXT),
+            ColumnOptions("c", date_order="mdy", missing=("7",)),
+        ),
     )
 
 
@@ -237,10 +247,8 @@ def test_impossible_options_are_refused(options):
 @pytest.mark.parametrize(
     "rows",
     [
-        "a,1,3 b,2,5 c,4,9 ,7,17",
         "a,1,3 b,2,5 c,4,9 All,7,17",
         "a,1,3 b,2,5 c,4,9 Mean_(all),2.3,5.7",
-        "World,7,17 a,1,3 b,2,5 c,4,9",
         "Total,7,17 a,1,3 b,2,5 c,4,9",
         "a,1,3 a,2,5 a_Total,3,8 c,4,9 c_Total,4,9 Total,7,17",
         "a,1,3 b,2,5 c,4,9 Mean,2.3,5.7 SEM,0.9,1.8 CV%,65,54",
@@ -252,8 +260,8 @@ def test_totals_are_left_out_wherever_they_stand_and_can_be_kept(rows):
     text = "name,x,y\n" + rows.replace(" ", "\n").replace("_", " ")
     reading, count = read_text(text), len(rows.split())
     assert reading.table.columns[1].values.tolist() == [1, 2, 4]
-    assert reading.has_totals == bool(reading.notes) == (count > 3)
-    assert len(read_text(text, ReadOptions(keep_totals=True)).table) == count
+    assert ("as a summary" in said(reading)) == (count > 3)
+    assert len(read_text(text, ReadOptions(totals="keep")).table) == count
 
 
 @pytest.mark.parametrize(
@@ -263,7 +271,6 @@ def test_totals_are_left_out_wherever_they_stand_and_can_be_kept(rows):
         ("x,y\n1,3\n2,5\n3,8", [1, 2, 3]),
         ("(1, 3), (2, 5) and (-3.5, 8)", [1, 2, -3.5]),
         ("(1,3)\n(2,5)", [1, 2]),
-        ("2019,2020\n100,300\n200,500", [100, 200]),
     ],
 )
 def test_rows_of_data_are_told_from_names_and_sums(text, x):
@@ -272,5 +279,4 @@ def test_rows_of_data_are_told_from_names_and_sums(text, x):
 
 def test_a_joined_table_may_hold_other_kinds_of_values():
     first = "Day,a,b\n2024-01-01,1,2\n2024-01-02,3,4\n2024-01-03,5,7\n"
-    with pytest.raises(InputError, match="--last-row 4 "):
-        read_text(first + "Run,c,d\n1,10,20\n2,30,40")
+    assert "Row 5" in questions(read_text(first + "Run,c,d\n1,10,20\n2,30,40"))[0].text

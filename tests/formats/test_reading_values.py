@@ -5,8 +5,9 @@ from datetime import datetime
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from readings import questions, said
 
-from slr_desktop.formats.reading import ReadOptions, UnsettledError, read_text
+from slr_desktop.formats.reading import ReadOptions, open_question, read_text
 from slr_desktop.model.table import Kind, Period
 
 NAN = np.nan
@@ -118,8 +119,7 @@ def test_a_clock_runs_on_past_midnight(cells, hours):
 def test_a_clock_that_may_have_gone_round_is_asked_about(cells, hours):
     reading = read(cells)
     assert np.isnan(reading.table.columns[1].values).all()
-    with pytest.raises(UnsettledError, match="--clock running"):
-        reading.require_settled([1])
+    assert "could run on past" in questions(reading)[0].text
     assert_array_equal(column_of(cells, clock="running").values / 3600, hours)
     written = [int(cell.split(":")[0]) for cell in cells]
     assert_array_equal(column_of(cells, clock="as-written").values / 3600, written)
@@ -143,16 +143,14 @@ def test_a_name_or_a_neighbour_says_what_short_times_count(text, expected):
     "cells", [["0:30", "1:00"], ["0:30", "45:00"], ["0:30", "10:15:00"], ["0:30", "0:00", "10:00"]]
 )
 def test_short_times_are_otherwise_asked_about(cells):
-    with pytest.raises(UnsettledError, match="--times minutes"):
-        read(cells).require_settled([1])
+    assert "or minutes and seconds" in questions(read(cells))[0].text
     assert column_of(cells, times="minutes").values[0] == 30
     assert column_of(cells, times="hours").values[0] == 1800
 
 
 @pytest.mark.parametrize("cells", [["21:30", "19:45", "23:10"], ["19:45", "21:32", "23:10"]])
 def test_times_that_would_fit_in_a_day_could_still_be_minutes(cells):
-    with pytest.raises(UnsettledError, match="--times minutes"):
-        read(cells).require_settled([1])
+    assert "or minutes and seconds" in questions(read(cells))[0].text
 
 
 @pytest.mark.parametrize(
@@ -165,10 +163,9 @@ def test_readings_at_set_times_of_day_need_no_question(cells):
 
 def test_days_without_a_year_are_not_taken_for_years():
     cells = ["Jan-30", "Jan-31", "Feb-01", "Feb-02"]
-    with pytest.raises(UnsettledError, match="“Jan-30” could be a month and a year, or a day"):
-        read(cells).require_settled([1])
+    assert "“Jan-30” could be a month and a year, or a day" in questions(read(cells))[0].text
     assert column_of(cells, date_order="dmy").values[2] == 980_985_600
-    assert not read(["Nov-23", "Dec-23", "Jan-24"]).questions
+    assert not questions(read(["Nov-23", "Dec-23", "Jan-24"]))
 
 
 @pytest.mark.parametrize(
@@ -248,35 +245,27 @@ def test_text_keeps_its_labels(cells):
 )
 def test_what_the_data_cannot_settle_is_asked(cells, separator, option, answers):
     reading = read(cells, separator)
-    (question,) = reading.questions
-    assert (question.column, question.option) == (1, option)
-    assert cells[0] in question.message
-    assert {choice.value for choice in question.choices} == set(answers)
+    question = open_question(reading.plan.notes, [0, 1])
+    assert question.column == 1
+    assert cells[0] in question.text
+    assert {getattr(each.change.of_column("v"), option) for each in question.choices} == set(
+        answers
+    )
     assert np.isnan(reading.table.columns[1].values).all()
     assert 1 in reading.candidates
-    reading.require_settled([0])
-    with pytest.raises(UnsettledError, match=f"--{option.replace('_', '-')}"):
-        reading.require_settled([0, 1])
+    assert open_question(reading.plan.notes, [0]) is None
     for answer, value in answers.items():
         settled = read(cells, separator, **{option: answer})
-        assert (settled.questions, settled.table.columns[1].values[0]) == ([], value)
+        assert (questions(settled), settled.table.columns[1].values[0]) == ([], value)
 
 
 def test_other_columns_settle_a_mark_and_it_is_said():
     reading = read_text("x;y\n1,5;1.234\n2;2.345")
     assert reading.table.columns[1].values.tolist() == [1234, 2345]
-    assert "as in the other columns" in reading.notes[0]
+    assert "as in the other columns" in said(reading)
 
 
-def test_a_suspect_stays_a_number_until_it_is_named():
-    cells = ["0.5", "-9.99", "0.7", "-9.990", "void", "0.6"]
-    reading = read(cells)
-    assert [(s.column, s.code, s.count) for s in reading.suspects] == [(1, "-9.99", 2)]
-    assert reading.table.columns[1].values[1] == -9.99
-    reading = read(cells, missing=("-9.99", "VOID"))
+def test_named_codes_are_missing_in_any_spelling():
+    reading = read(["0.5", "7.7", "0.7", "7.70", "void", "0.6"], missing=("7,7", "VOID"))
     assert_array_equal(reading.table.columns[1].values, [0.5, NAN, 0.7, NAN, NAN, 0.6])
-    assert (reading.suspects, reading.table.columns[1].unreadable) == ([], {})
-
-
-def test_an_ordinary_price_is_no_suspect():
-    assert read(["99.99", "20", "99.99", "80"]).suspects == []
+    assert (said(reading), reading.table.columns[1].unreadable) == ("", {})

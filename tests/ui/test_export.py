@@ -296,11 +296,11 @@ def test_every_export_states_what_the_reader_left_out(user, export, tmp_path):
     (path := tmp_path / "sums.csv").write_text(
         "Name,x,y\na,1,2\nb,2,5\nc,3,6\nd,4,9\nTotal,10,22\n"
     )
-    (note,) = read_table(path).notes
+    (note,) = read_table(path).plan.notes
     user.window.files.open(path)
     user.wait_for_tasks()
     for text in every_export(user, export):
-        assert note in text
+        assert note.text in text
 
 
 def test_exports_name_a_sample_that_was_left_out_and_a_limit_not_checked(user, export):

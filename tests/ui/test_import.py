@@ -11,6 +11,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from slr_desktop.formats.reading.sources import text as text_source
 from slr_desktop.ui.importing import loading
 
 DATES = "Date,Sales\n01/02/2024,1\n02/02/2024,3\n03/02/2024,5\n"
@@ -91,7 +92,7 @@ def test_choosing_an_unsettled_column_later_asks_then_and_keeps_edits(user, tmp_
     assert "01/02/2024" in user.window.notices.text()
     press(user, "Month first")
     assert (line(user), user.window.notices.text()) == ((1, 2), "")
-    assert user.session.origin.options.date_order == "mdy"
+    assert user.session.origin.options.of_column("Date").date_order == "mdy"
     user.run("undo")
     assert user.fit is None
     assert "01/02/2024" in user.window.notices.text()
@@ -124,7 +125,7 @@ def test_a_source_row_can_be_made_the_first_row(user, tmp_path):
     source.actions()[1].trigger()
     wait(user)
     fates = [source.model().index(row, 0).data() for row in (0, 3, 4)]
-    assert fates == ["header", "not data", "data"]
+    assert fates == ["header", "note", "data"]
     press(user, "import-accept")
     assert line(user) == (20, 3)
 
@@ -180,21 +181,25 @@ def test_parquet_has_no_options_for_text(user, tmp_path):
     assert line(user) == (1, 2)
 
 
-def test_a_suspect_is_pointed_out_in_the_window_and_in_the_preview(user, tmp_path):
-    open_file(user, tmp_path / "a.csv", CODED)
-    assert "-9.99 in 2 rows" in user.window.notices.text()
-    press(user, "Treat every -9.99 as missing")
-    assert (line(user), user.session.result.skipped, user.window.notices.text()) == ((1, 2), 2, "")
-    user.run("undo")
+def test_a_missing_code_is_left_out_visibly_and_can_be_kept_without_the_source(user, tmp_path):
+    path = open_file(user, tmp_path / "a.csv", CODED)
+    assert "-9.99 in 2 rows was left out" in user.window.notices.text()
+    assert (line(user), user.session.result.skipped, user.cell(1, 2)) == ((1, 2), 2, "-9.99")
     user.keys("Shift+F5")
     wait(user)
     assert "-9.99 in 2 rows" in user.text("import-notices")
+    user.keys("Esc")
+    path.unlink()
+    press(user, "Keep -9.99 as a number")
+    assert (user.values(1), user.window.notices.text()) == ([3, -9.99, 7, -9.99, 11, 13], "")
+    user.run("undo")
+    assert (line(user), "-9.99" in user.window.notices.text()) == ((1, 2), True)
 
 
 def test_a_total_row_can_be_put_back_and_its_note_goes_with_the_file(user, tmp_path):
     open_file(user, tmp_path / "a.csv", "Shop,Ads,Sales\nA,1,12\nB,2,14\nC,3,16\nTotal,6,42\n")
     assert "“Total”" in user.window.notices.text()
-    press(user, "Put the summary back")
+    press(user, "Put it back")
     assert user.values(2) == [12, 14, 16, 42]
     user.run("new")
     assert user.window.notices.text() == ""
@@ -224,12 +229,13 @@ def large(monkeypatch):
     """Every source counts as large, and its first five rows as its head."""
     for name, value in (("_QUICK_BYTES", 0), ("_WHOLE_BYTES", 0), ("HEAD_ROWS", 5)):
         monkeypatch.setattr(loading, name, value)
+    monkeypatch.setattr(text_source, "_SAMPLE_BYTES", 80)
 
 
 def test_a_large_file_is_previewed_by_its_head_and_decided_by_all_its_rows(user, tmp_path, large):
     rows = "".join(f"{day:02}/02/2024,{2 * day},{day % 3}\n" for day in range(1, 21))
     open_file(user, tmp_path / "a.csv", "Date,Sales,k\n" + rows)
-    assert "first 5 rows" in user.text("import-count")
+    assert "first rows" in user.text("import-count")
     press(user, "import-accept")
     assert (user.session.result.used, line(user)) == (20, (2, 2))
 

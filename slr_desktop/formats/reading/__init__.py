@@ -1,30 +1,42 @@
-"""Reading tables and values: from files, the clipboard, typed cells and the prediction box."""
+"""Reading tables and values: from files, the clipboard, typed cells and the prediction box.
+
+A source gives a sheet of cells. Its structure gives the tables, and each column of a table gets
+one rule for its values. The plan records every decision, and the options override any of them.
+"""
 
 from slr_desktop.formats.reading.options import (
+    ALL_TABLES,
     NO_HEADER,
-    SEPARATORS,
+    ColumnOptions,
     ReadOptions,
-    add_read_arguments,
-    read_options,
 )
-from slr_desktop.formats.reading.result import Choice, Question, Reading, Suspect, UnsettledError
-from slr_desktop.formats.reading.tables import raw_rows, read_table, read_text
-from slr_desktop.formats.reading.typed import read_cells, split_block
-from slr_desktop.formats.reading.values import read_values
+from slr_desktop.formats.reading.plan import (
+    Choice,
+    Level,
+    Note,
+    Plan,
+    Reading,
+    notes_about,
+    open_question,
+)
+from slr_desktop.formats.reading.reader import Reader, read_table, read_text
+from slr_desktop.formats.reading.typed.cells import read_cells, split_block
+from slr_desktop.formats.reading.typed.ranges import read_values
 
 __all__ = [
+    "ALL_TABLES",
     "NO_HEADER",
-    "SEPARATORS",
     "Choice",
-    "Question",
+    "ColumnOptions",
+    "Level",
+    "Note",
+    "Plan",
     "ReadOptions",
+    "Reader",
     "Reading",
-    "Suspect",
-    "UnsettledError",
-    "add_read_arguments",
-    "raw_rows",
+    "notes_about",
+    "open_question",
     "read_cells",
-    "read_options",
     "read_table",
     "read_text",
     "read_values",

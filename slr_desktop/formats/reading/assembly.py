@@ -1,126 +1,141 @@
-"""From a source's rows to a `Reading`."""
+"""From a sheet to a `Reading`: its structure, then its values, and the plan that records both."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
-from slr_desktop.formats.reading.body import Body
-from slr_desktop.formats.reading.columns import ColumnReader, read_columns
-from slr_desktop.formats.reading.layout import NoTableError, find_layout
-from slr_desktop.formats.reading.names import distinct_names, with_unit
-from slr_desktop.formats.reading.options import NO_HEADER, ReadOptions
-from slr_desktop.formats.reading.remarks import notes_on, suspects_in
-from slr_desktop.formats.reading.result import Reading
-from slr_desktop.formats.reading.rules import question_for
-from slr_desktop.formats.reading.series import turned
-from slr_desktop.formats.reading.sources import Source
-from slr_desktop.formats.reading.totals import total_rows
-from slr_desktop.model.errors import Progress
+from slr_desktop.formats.reading.cells.sheet import Selection, Sheet
+from slr_desktop.formats.reading.cells.spelling import shown
+from slr_desktop.formats.reading.limits import check_shape
+from slr_desktop.formats.reading.lookup import find_name
+from slr_desktop.formats.reading.options import (
+    NO_HEADER,
+    ColumnOptions,
+    ReadOptions,
+    ValueOptions,
+    overlaid,
+)
+from slr_desktop.formats.reading.plan import (
+    Level,
+    NoTableError,
+    Note,
+    Plan,
+    Reading,
+    Role,
+    RowRun,
+    choice,
+)
+from slr_desktop.formats.reading.structure.names import distinct_names, with_unit
+from slr_desktop.formats.reading.structure.tables import Structure, find_structure
+from slr_desktop.formats.reading.values.cells import ColumnCells
+from slr_desktop.formats.reading.values.census import Census
+from slr_desktop.formats.reading.values.clocks import TURNS
+from slr_desktop.formats.reading.values.columns import read_columns
+from slr_desktop.model.errors import InputError, Progress
 from slr_desktop.model.table import Column, Kind, Table
 
-
-def read_source(
-    source: Source, options: ReadOptions, progress: Progress, max_rows: int | None
-) -> Reading:
-    resolved = replace(options, separator=source.separator, series="columns")
-    notes = []
-    if (grid := turned(source, options)) is not None:
-        source, resolved = grid, replace(resolved, series="rows")
-        header = NO_HEADER if options.header_row == NO_HEADER else None
-        options = replace(options, header_row=header, first_row=None, last_row=None)
-        notes.append("Each row of the source was read as one variable.")
-    layout = find_layout(source, options)
-    body = Body(source, layout, options, progress, max_rows)
-    headings = [f"{name} ({unit})" for name, unit in zip(layout.names, layout.units, strict=True)]
-    readers = read_columns(body.chunks, headings, resolved, lambda: progress(body.share))
-    if grid is None:
-        resolved = replace(
-            resolved,
-            header_row=NO_HEADER if layout.header is None else layout.header + 1,
-            first_row=layout.first + 1,
-            last_row=body.last_row or options.last_row,
-        )
-    # Stray separators and a sheet's margin leave columns with neither a name nor a cell.
-    kept = [i for i, reader in enumerate(readers) if layout.names[i] or reader.evidence.filled]
-    reading = reading_of(
-        [readers[index] for index in kept],
-        [layout.names[index] for index in kept],
-        layout.header is not None,
-        resolved,
-        [layout.units[index] if readers[index].rule.kind is Kind.NUMBER else "" for index in kept],
-    )
-    for column, index in zip(reading.table.columns, kept, strict=True):
-        if column.kind is Kind.NUMBER and not column.style.unit:
-            column.style = replace(column.style, unit=layout.units[index])
-    notes += [*layout.notes, *body.notes]
-    if (
-        source.separator == ","
-        and layout.header is None
-        and _could_be_decimals(source, layout.first)
-    ):
-        notes.append("The comma on each line was read as a separator, not as a decimal mark.")
-    has_totals = body.has_totals or reading.has_totals
-    return replace(
-        reading, notes=notes + reading.notes, is_partial=body.is_partial, has_totals=has_totals
-    )
+_MOST_RUNS = 1000
 
 
-def _could_be_decimals(source: Source, first: int) -> bool:
-    lines = (",".join(row) for row in source.rows(first + 20)[first:] if row)
-    return all(re.fullmatch(r"-?\d+,\d+", line) for line in lines)
-
-
-def reading_of(
-    readers: Sequence[ColumnReader],
-    names: Sequence[str],
-    has_header: bool,
-    options: ReadOptions,
-    units: Sequence[str] = (),
-) -> Reading:
-    shown_names = distinct_names(list(map(with_unit, names, units) if units else names), has_header)
-    columns = [reader.column(name) for reader, name in zip(readers, shown_names, strict=True)]
-    if not columns or not len(columns[0]):
+def read_sheet(sheet: Sheet, options: ReadOptions, progress: Progress) -> Reading:
+    structure = find_structure(sheet, options, lambda share: progress(share / 2))
+    layout, notes = structure.layout, [*sheet.notes, *structure.notes]
+    if not len(structure.rows):
         raise NoTableError("There is no data: the table has no rows.")
-    totals = [] if options.keep_totals else total_rows(columns)
-    notes = [_note_on_totals(totals, len(columns[0]))] if totals else []
-    if totals:
-        columns = Table.of(columns).without(np.array(totals, np.intp)).columns
-    usable = [
-        index
-        for index, (column, reader) in enumerate(zip(columns, readers, strict=True))
-        if column.fittable and reader.evidence.filled
-    ]
-    if has_header and len(usable) > 2 and usable[0] == 0 and _is_counter(names[0], columns[0]):
-        del usable[0]
-    if len(usable) == 2:
-        usable.sort(key=lambda index: columns[index].kind is not Kind.DATE)
-        if has_header and [names[index].casefold() for index in usable] == ["y", "x"]:
-            usable.reverse()
-    options = replace(
+    cells, units = _cells_by_column(structure, options, notes)
+    check_shape(len(structure.rows), len(cells))
+    columns: list[Column] = []
+    for column, said in read_columns(
+        cells, sheet.separator, lambda share: progress(0.5 + share / 2)
+    ):
+        if column.kind is Kind.NUMBER and units[len(columns)] and not column.style.unit:
+            column.style = replace(column.style, unit=units[len(columns)])
+        notes += [replace(note, column=len(columns)) for note in said]
+        columns.append(column)
+    _void_misplaced(structure, columns)
+    if sheet.separator == "," and layout.header is None and _could_be_decimals(columns):
+        one_column = choice("It is a decimal comma", separator=";")
+        notes.append(Note("The comma on each line was read as a separator.", (one_column,)))
+    resolved = replace(
         options,
+        table=structure.number if options.table is None else options.table,
+        header_row=NO_HEADER if layout.header is None else layout.header + 1,
+        first_row=int(structure.rows[0]) + 1,
+        last_row=int(structure.rows[-1]) + 1,
+        series="columns",
+        separator=sheet.separator,
+        encoding=sheet.encoding,
         decimal=options.decimal or _shared({column.style.decimal for column in columns}),
         date_order=options.date_order or _shared({column.style.date_order for column in columns}),
     )
-    reading = Reading(
-        Table.of(columns), options, has_header, usable, [], notes, has_totals=bool(totals)
+    rules = tuple(map(_rule, columns))
+    plan = Plan(resolved, (), tuple(structure.tables), tuple(_runs(structure)), rules, tuple(notes))
+    return Reading(
+        Table.of(columns), plan, _candidates(columns, cells, structure), sheet.is_partial
     )
-    for index, (column, reader) in enumerate(zip(columns, readers, strict=True)):
-        reading.notes.extend(notes_on(column, reader.rule, reader.evidence))
-        reading.suspects.extend(suspects_in(column, index))
-        if reader.rule.is_open:
-            reading.questions.append(question_for(reader.rule, index, column.name))
-    return reading
 
 
-def _note_on_totals(rows: Sequence[int], count: int) -> str:
-    if len(rows) > 1:
-        return f"Left out {len(rows):,} rows of totals, whose numbers are the sums of other rows."
-    row = "the last row" if rows[0] == count - 1 else f"row {rows[0] + 1:,}"
-    return f"Left out {row} of the data as a total: its numbers are the sums of other rows."
+def _cells_by_column(
+    structure: Structure, options: ReadOptions, notes: list[Note]
+) -> tuple[list[ColumnCells], list[str]]:
+    layout = structure.layout
+    sheet, span = layout.outline.sheet, layout.outline.columns[: layout.width]
+    rows = Selection(sheet, structure.rows)
+    censuses = list(map(cache(Census), rows.tallies(span)))
+    # Stray separators and a sheet's margin leave columns with neither a name nor a cell.
+    kept = [i for i, census in enumerate(censuses) if layout.names[i] or census.filled]
+    units = [layout.units[index] for index in kept]
+    names = [with_unit(layout.names[index], layout.units[index]) for index in kept]
+    names = distinct_names(names, any(layout.names))
+    own: dict[int, ValueOptions] = {}
+    for wanted in options.columns:
+        try:
+            index = find_name(names, wanted.name)
+        except InputError as error:
+            text = f"What was set for column {shown(wanted.name)} was not applied. {error}"
+            notes.append(Note(text, level=Level.CAUTION))
+            continue
+        shared = {name: getattr(options, name) for name in vars(ValueOptions())}
+        own[index] = overlaid(own.get(index, ColumnOptions(**shared)), wanted)
+    cells = [
+        ColumnCells(rows, span[index], censuses[index], name, own.get(place, options))
+        for place, (index, name) in enumerate(zip(kept, names, strict=True))
+    ]
+    return cells, units
+
+
+def _void_misplaced(structure: Structure, columns: Sequence[Column]) -> None:
+    """Each cell of such a row shows the whole line, and has no value."""
+    sheet, places = structure.layout.outline.sheet, structure.misplaced
+    if len(places):
+        lines = (sheet.texts(row, slice(None)) for row in structure.rows[places].tolist())
+        texts = [f"{(sheet.separator or ' ')[0].join(line)} (misplaced)" for line in lines]
+        for column in columns:
+            column.values[places] = np.nan
+            column.unreadable.update(zip(places.tolist(), texts, strict=True))
+
+
+def _could_be_decimals(columns: Sequence[Column]) -> bool:
+    return len(columns) == 2 and all(
+        column.kind is Kind.NUMBER and not column.style.decimal for column in columns
+    )
+
+
+def _candidates(columns: list[Column], cells: list[ColumnCells], structure: Structure) -> list[int]:
+    usable = [i for i, column in enumerate(columns) if column.fittable and cells[i].census.filled]
+    layout = structure.layout
+    if len(usable) > 2 and usable[0] == 0 and layout.header is not None:
+        name = layout.names[cells[0].source - layout.outline.columns.start]
+        usable = usable[1:] if _is_counter(name, columns[0]) else usable
+    if len(usable) == 2:
+        usable.sort(key=lambda index: columns[index].kind is not Kind.DATE)
+        if [columns[index].name.casefold() for index in usable] == ["y", "x"]:
+            usable.reverse()
+    return usable
 
 
 def _is_counter(name: str, column: Column) -> bool:
@@ -131,6 +146,24 @@ def _is_counter(name: str, column: Column) -> bool:
     if not (values[0] >= 0 and (values[:1000] % 1 == 0).all()):
         return False
     return bool(np.all(values[1:] > values[:-1]))
+
+
+def _rule(column: Column) -> ColumnOptions:
+    style = column.style
+    if column.kind is not Kind.TIME:
+        return ColumnOptions(
+            column.name, column.kind, decimal=style.decimal, date_order=style.date_order
+        )
+    times = "minutes" if style.clock == "minutes" else "hours"
+    clock = "running" if style.clock in TURNS else "as-written"
+    return ColumnOptions(column.name, column.kind, times=times, clock=clock)
+
+
+def _runs(structure: Structure) -> Iterator[RowRun]:
+    roles = structure.roles
+    ends = [*(np.flatnonzero(roles[1:] != roles[:-1])[:_MOST_RUNS] + 1).tolist(), len(roles)]
+    for start, end in zip([0, *ends], ends[:_MOST_RUNS], strict=False):
+        yield RowRun(start + 1, end, Role(roles[start]).name.lower())
 
 
 def _shared(ways: set[str | None]) -> str | None:

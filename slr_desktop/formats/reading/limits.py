@@ -5,7 +5,6 @@ from slr_desktop.model.table import MAX_COLUMNS, MAX_ROWS
 
 MAX_BYTES = 2**31
 MAX_CELLS = MAX_BYTES // 8
-MAX_LINE = 2**25
 # A sheet is held whole while it is read, at 32 bytes a cell, the empty ones included.
 MAX_SHEET_CELLS = MAX_BYTES // 32
 

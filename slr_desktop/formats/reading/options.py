@@ -1,125 +1,128 @@
-"""What the user can tell the reader, from the import preview or the command line."""
+"""What the user can tell the reader. Whatever is left at None is worked out from the source."""
 
 from __future__ import annotations
 
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from typing import Any, TypeVar
 
 from slr_desktop.model.errors import InputError
+from slr_desktop.model.table import Kind
 
 NO_HEADER = 0
+ALL_TABLES = 0
 BLANKS, WIDE_BLANKS = " ", "  "
-SEPARATORS = {
-    "comma": ",",
-    "semicolon": ";",
-    "tab": "\t",
-    "pipe": "|",
-    "space": BLANKS,
-    "spaces": WIDE_BLANKS,
-}
-DECIMALS = {"point": ".", "comma": ","}
+SPACED = (BLANKS, WIDE_BLANKS)
 DATE_ORDERS = ("dmy", "mdy", "ymd")
-TIMES = ("hours", "minutes")
-CLOCKS = ("running", "as-written")
-SERIES = ("columns", "rows")
+ALLOWED = {
+    "series": ("columns", "rows"),
+    "decimal": (".", ","),
+    "date_order": DATE_ORDERS,
+    "times": ("hours", "minutes"),
+    "clock": ("running", "as-written"),
+    "totals": ("keep", "skip"),
+    "hidden_rows": ("keep", "skip"),
+    "codes": ("keep", "skip"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ValueOptions:
+    """How to read values, in one column or in all."""
+
+    decimal: str | None = None
+    date_order: str | None = None
+    times: str | None = None
+    """What the 1 of 1:30 counts."""
+    clock: str | None = None
+    """Whether times that start again, as at midnight, are counted on."""
+    codes: str | None = None
+    """What to do with numbers like -999, which often stand for a missing value."""
+    missing: tuple[str, ...] = ()
+    """More codes for a missing value."""
+
+    def __post_init__(self) -> None:
+        for name, allowed in ALLOWED.items():
+            if (value := getattr(self, name, None)) is not None and value not in allowed:
+                listed = " or ".join(map(repr, allowed))
+                raise InputError(f"The {name.replace('_', ' ')} must be {listed}, not {value!r}.")
 
 
 @dataclass(frozen=True)
-class ReadOptions:
-    """None means "work it out". Rows are the lines of a text or the rows of a sheet, from 1."""
+class ColumnOptions(ValueOptions):
+    name: str = ""
+    """As the source has it, or the column's number from 1."""
+    kind: Kind | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions(ValueOptions):
+    """Rows are the lines of a text or the rows of a sheet, from 1."""
 
     sheet: str | None = None
+    table: int | None = None
+    """From 1, or `ALL_TABLES` to read them as one."""
     header_row: int | None = None
     """`NO_HEADER` when the columns have no names."""
     first_row: int | None = None
     last_row: int | None = None
+    keep_rows: tuple[int, ...] = ()
+    skip_rows: tuple[int, ...] = ()
+    totals: str | None = None
+    """What to do with the rows that are, or could be, totals and means of the others."""
+    hidden_rows: str | None = None
+    row_names: bool | None = None
+    """Whether a header that is one name short leaves the first column without one."""
     series: str | None = None
-    """One of `SERIES`: the way that each variable runs."""
+    """The way that each variable runs."""
     separator: str | None = None
     """One character, `BLANKS` for any run of blanks, or `WIDE_BLANKS` for two or more."""
-    decimal: str | None = None
-    date_order: str | None = None
     encoding: str | None = None
-    missing: tuple[str, ...] = ()
-    """Codes for a missing value, besides the usual ones."""
-    keep_totals: bool = False
-    times: str | None = None
-    """One of `TIMES`: what the 1 of 1:30 counts."""
-    clock: str | None = None
-    """One of `CLOCKS`: whether times that start again, as at midnight, are counted on."""
+    columns: tuple[ColumnOptions, ...] = ()
 
     def __post_init__(self) -> None:
-        # JSON has no tuples, so options that were saved come back with a list.
-        object.__setattr__(self, "missing", tuple(self.missing))
-        for name, value, choices in (
-            ("series", self.series, SERIES),
-            ("decimal mark", self.decimal, tuple(DECIMALS.values())),
-            ("date order", self.date_order, DATE_ORDERS),
-            ("unit of times", self.times, TIMES),
-            ("clock", self.clock, CLOCKS),
-        ):
-            if value is not None and value not in choices:
-                listed = " or ".join(map(repr, choices))
-                raise InputError(f"The {name} must be {listed}, not {value!r}.")
+        super().__post_init__()
         separator = self.separator
         if separator is not None and not re.fullmatch(r"[\t !#-~]|  ", separator):
             raise InputError(f"The separator must be one plain character, not {separator!r}.")
-        self._check_rows()
-
-    def _check_rows(self) -> None:
         header, first, last = self.header_row, self.first_row, self.last_row
-        if (header or 0) < 0 or any(row is not None and row < 1 for row in (first, last)):
-            raise InputError("Rows are numbered from 1.")
+        rows = [row for row in (first, last, *self.keep_rows, *self.skip_rows) if row is not None]
+        if min(header or 0, self.table or 0) < 0 or min(rows, default=1) < 1:
+            raise InputError("Rows and tables are numbered from 1.")
         if first and last and last < first:
             raise InputError(f"The last row, {last}, comes before the first row, {first}.")
         if header and header >= (first or last or header + 1):
             raise InputError(f"The header row, {header}, must come before the rows of data.")
 
+    def of_column(self, name: str) -> ColumnOptions:
+        """What was set for this column alone."""
+        return next((each for each in self.columns if each.name == name), ColumnOptions(name))
 
-def add_read_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group(
-        "reading the file", "Each of these is worked out from the file unless you give it."
-    ).add_argument
-    add("--sheet", metavar="NAME", help="the workbook's sheet, by name or by number from 1")
-    add("--header-row", type=_header_row, metavar="N|none", help="the line with the column names")
-    add("--first-row", type=int, metavar="N", help="the first line of data")
-    add("--last-row", type=int, metavar="N", help="the last line of data")
-    add("--series", choices=SERIES, help="whether each variable is a column or a row")
-    add(
-        "--separator",
-        type=lambda text: {**SEPARATORS, "\\t": "\t"}.get(text, text),
-        metavar="SEP",
-        help=f"{', '.join(SEPARATORS)} or any one character",
-    )
-    add(
-        "--decimal",
-        type=lambda text: DECIMALS.get(text, text),
-        choices=tuple(DECIMALS.values()),
-        metavar="point|comma",
-        help="the decimal mark",
-    )
-    add("--date-order", choices=DATE_ORDERS, help="the order of day, month and year")
-    add("--times", choices=TIMES, help="whether 1:30 is in hours or in minutes")
-    add("--clock", choices=CLOCKS, help="whether 0:01 after 23:59 runs on to the next day")
-    add("--encoding", metavar="NAME", help="the text encoding, such as cp1251")
-    add(
-        "--missing",
-        action="append",
-        default=[],
-        metavar="CODE",
-        help="another code for a missing value, such as --missing=-9.99; may be repeated",
-    )
-    add("--keep-totals", action="store_true", help="keep the rows that are totals of the others")
+    def with_column(self, column: ColumnOptions) -> ReadOptions:
+        others = tuple(each for each in self.columns if each.name != column.name)
+        is_empty = column == ColumnOptions(column.name)
+        return replace(self, columns=others if is_empty else (*others, column))
+
+    def changed_by(self, change: ReadOptions) -> ReadOptions:
+        options = overlaid(self, replace(change, columns=()))
+        for column in change.columns:
+            options = options.with_column(overlaid(options.of_column(column.name), column))
+        return options
 
 
-def read_options(namespace: Namespace) -> ReadOptions:
-    return ReadOptions(**{item.name: getattr(namespace, item.name) for item in fields(ReadOptions)})
+Options = TypeVar("Options", bound=ValueOptions)
 
 
-def _header_row(text: str) -> int:
-    if text.lower() == "none":
-        return NO_HEADER
-    if not text.isdecimal():
-        raise ArgumentTypeError(f"give a line number or none, not {text!r}")
-    return int(text)
+def given(options: ValueOptions) -> dict[str, Any]:
+    """The options that are set."""
+    values = ((field, getattr(options, field.name)) for field in fields(options))
+    return {field.name: value for field, value in values if value != field.default}
+
+
+def overlaid(options: Options, change: ValueOptions) -> Options:
+    """Lists grow, and single values are replaced."""
+    changes: dict[str, Any] = {
+        name: (*getattr(options, name), *value) if isinstance(value, tuple) else value
+        for name, value in given(change).items()
+    }
+    return replace(options, **changes)

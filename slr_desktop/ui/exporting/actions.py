@@ -14,6 +14,8 @@ from slr_desktop.formats.exports.files import Content, require_other_file, write
 from slr_desktop.formats.exports.listings import LISTINGS
 from slr_desktop.formats.exports.report import Report, Wanted, make_report
 from slr_desktop.formats.exports.subject import Subject
+from slr_desktop.formats.project_json import decoded
+from slr_desktop.formats.reading import notes_about
 from slr_desktop.model.errors import InputError, Progress
 from slr_desktop.model.numbers import counted
 from slr_desktop.ui.exporting.destination import ask_destination, suggested_name, system_decimal
@@ -22,7 +24,7 @@ from slr_desktop.ui.exporting.figure_dialog import FigureDialog, Then
 from slr_desktop.ui.exporting.figure_files import as_image, figure_file
 from slr_desktop.ui.exporting.pages import print_report, report_figures, report_file, report_pdf
 from slr_desktop.ui.exporting.signature_dialog import SignatureDialog
-from slr_desktop.ui.importing.record import VIEW_KEY
+from slr_desktop.ui.importing.record import VIEW_KEY, Record
 from slr_desktop.ui.session import Notice, Session
 
 if TYPE_CHECKING:
@@ -41,7 +43,8 @@ def _subject(session: Session) -> Subject:
 def _remarks(session: Session) -> tuple[str, ...]:
     """What was left out of the file, and of a list of samples."""
     views = session.view_state()
-    remarks = tuple((views[VIEW_KEY] or {}).get("notes", ()))
+    notes = decoded(Record, views[VIEW_KEY] or {}).notes
+    remarks = tuple(note.text for note in notes_about(notes, session.settings.used_columns))
     problem = session.result.questions.samples and (views["inverse"] or {}).get("problem")
     return (f"Samples: {problem}", *remarks) if problem else remarks
 

@@ -228,7 +228,7 @@ class GridModel(CellModel):
 
     def _explanation(self, row: int, column: Column | None) -> str:
         if column is not None and row in column.unreadable:
-            return f"“{column.unreadable[row]}” is not a {column.kind}."
+            return f"“{column.unreadable[row]}” was not read as a {column.kind}."
         if column is not None and row in column.entered:
             entered = value_text(column.entered[row], column.kind, column.style.period)
             return f"Moved on the plot. The entered value is {entered}."

@@ -33,8 +33,15 @@ _HEADER_MENU = ("rename", "add-column", "", "sort-up", "sort-down", "unsort")
 
 
 class DataPanel(QWidget):
-    def __init__(self, session: Session, commands: Commands, paste_table: Callable[[str], None]):
+    def __init__(
+        self,
+        session: Session,
+        commands: Commands,
+        paste_table: Callable[[str], None],
+        extend_column_menu: Callable[[QMenu, int], None],
+    ) -> None:
         super().__init__()
+        self._extend_column_menu = extend_column_menu
         self._session, self._commands = session, commands
         self.grid = grid = DataGrid(session)
         self._clipboard = clipboard = GridClipboard(grid)
@@ -165,15 +172,17 @@ class DataPanel(QWidget):
         self._session.apply(lambda: edits.rename_columns(self._session.table, {index: name}))
 
     def _cell_menu(self, position: QPoint) -> None:
-        self._show_menu(_CELL_MENU, self.grid.viewport().mapToGlobal(position))
+        self._menu(_CELL_MENU).popup(self.grid.viewport().mapToGlobal(position))
 
     def _header_menu(self, position: QPoint) -> None:
         header = self.grid.horizontalHeader()
         if self.grid.cells.data_column(section := header.logicalIndexAt(position)) is not None:
             self.grid.go_to(max(self.grid.currentIndex().row(), 0), section)
-            self._show_menu(_HEADER_MENU, header.mapToGlobal(position))
+            menu = self._menu((*_HEADER_MENU, ""))
+            self._extend_column_menu(menu, section - FIRST_DATA)
+            menu.popup(header.mapToGlobal(position))
 
-    def _show_menu(self, keys: tuple[str, ...], position: QPoint) -> None:
+    def _menu(self, keys: tuple[str, ...]) -> QMenu:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for key in keys:
@@ -181,4 +190,4 @@ class DataPanel(QWidget):
                 menu.addAction(self._commands[key])
             else:
                 menu.addSeparator()
-        menu.popup(position)
+        return menu

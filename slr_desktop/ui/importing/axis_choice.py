@@ -33,7 +33,8 @@ class AxisChoice(QWidget):
         """The names of x and y, once the user has chosen them, here or in the window."""
         self._before = (-1, -1)
         self._is_first = True
-        self._sheet: str | None = None
+        self._place: tuple[str | None, int | None] = None, None
+        """The sheet and the table that were last shown."""
         self.lack = "Choose two columns."
         """What to say while x or y is not chosen."""
         self._x = picker("import-x", "Column to predict from, x")
@@ -78,14 +79,14 @@ class AxisChoice(QWidget):
             ]
         chosen = [names.index(name) if name in names else None for name in self._wanted]
         if reading and len(names) > 1 and None in (chosen or [None]):
-            starts_anew = len(names) == 2 or reading.options.sheet != self._sheet
+            starts_anew = len(names) == 2 or _place_of(reading) != self._place
             if not chosen or (starts_anew and not self._is_first):
                 chosen, self._wanted = [*_suggestion(reading)], []
             else:
                 gone = self._wanted[chosen.index(None)]
                 self.lack = f"There is no column “{gone}” of numbers or dates now. Choose another."
         if reading:
-            self._is_first, self._sheet = False, reading.options.sheet
+            self._is_first, self._place = False, _place_of(reading)
         for box, place in zip((self._x, self._y), chosen or (None, None), strict=True):
             fill(box, names, place)
         self._before = self._places()
@@ -108,6 +109,10 @@ class AxisChoice(QWidget):
         self._wanted, self._before = self.names(), self._places()
         self.lack = "Choose two columns."
         self.changed.emit()
+
+
+def _place_of(reading: Reading) -> tuple[str | None, int | None]:
+    return reading.plan.options.sheet, reading.plan.options.table
 
 
 def _suggestion(reading: Reading) -> tuple[int, int]:

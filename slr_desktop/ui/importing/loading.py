@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from slr_desktop.formats import columns
-from slr_desktop.formats.reading import Reading, ReadOptions, raw_rows, read_table, read_text
+from slr_desktop.formats.reading import Reader, Reading, ReadOptions, open_question
 from slr_desktop.formats.reading.limits import LimitError
-from slr_desktop.formats.reading.tables import Kept, is_parquet, sheet_names
+from slr_desktop.formats.reading.plan import EncodingError
 from slr_desktop.model.document import Document
-from slr_desktop.model.errors import InputError, Progress, no_progress
-from slr_desktop.model.points import blocks
+from slr_desktop.model.errors import InputError, Progress
+from slr_desktop.model.fingerprint import fingerprint
 from slr_desktop.model.settings import Settings
-from slr_desktop.model.table import Kind, Table
+from slr_desktop.model.table import Table
 from slr_desktop.ui.importing.record import Record
 
+SHOWN_COLUMNS = 200
 HEAD_ROWS = 1000
 _QUICK_BYTES = 200_000
 _WHOLE_BYTES = 2_000_000
@@ -37,6 +37,7 @@ class Earlier:
     settings: Settings
     record: Record
     revision: int
+    options: ReadOptions
 
     def lost_choices(self, now: Settings) -> str:
         """Says which columns that shaped the fit could not be kept; empty if none."""
@@ -64,16 +65,17 @@ class Earlier:
 
 @dataclass(frozen=True, eq=False)
 class Request:
-    source: Path | str
-    """A file, or pasted text."""
+    reader: Reader
     options: ReadOptions
     verb: str
     """What its undo step and its progress are called."""
     earlier: Earlier | None = None
     settings: Settings | None = None
     """The choices to start from, where there is nothing `earlier`."""
-    kept: Kept = field(default_factory=dict)
-    """Shared by the requests that the preview makes from this one."""
+
+    @property
+    def source(self) -> Path | str:
+        return self.reader.source
 
     @property
     def name(self) -> str:
@@ -102,9 +104,7 @@ class Request:
         return None if is_workbook or self._size < _WHOLE_BYTES else HEAD_ROWS
 
     def read(self, progress: Progress, max_rows: int | None = None) -> Reading:
-        if isinstance(self.source, str):
-            return read_text(self.source, self.options, progress, max_rows=max_rows)
-        return read_table(self.source, self.options, progress, max_rows=max_rows, kept=self.kept)
+        return self.reader.read(self.options, progress, max_rows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,8 +115,6 @@ class Sight:
     reading: Reading | None
     rows: list[list[str]]
     """The top of the source as it stands."""
-    sheets: list[str]
-    is_parquet: bool
     problem: str = ""
 
 
@@ -138,18 +136,18 @@ def attempt(request: Request, progress: Progress) -> Loaded | Sight:
     except LimitError:
         raise
     except InputError as error:
-        sight = _sight(request, None, str(error))
+        sight = _sight(request, None, error)
         has_digits = any(c.isdigit() for row in sight.rows for cell in row for c in cell[:100])
-        if not (has_digits or (earlier and sight.sheets)):
+        if not (has_digits or (earlier and request.reader.sheets)):
             raise
         return sight
     if earlier:
         pair = earlier.pair(reading)
-    elif len(reading.candidates) == 2 and not _has_rival_sheet(request, reading, progress):
+    elif len(reading.candidates) == 2 and not _has_rival(request, reading, progress):
         pair = reading.candidates[0], reading.candidates[1]
     else:
         pair = None
-    if pair is None or any(question.column in pair for question in reading.questions):
+    if pair is None or open_question(reading.plan.notes, pair):
         return _sight(request, reading)
     return _loaded(request, reading, pair, progress)
 
@@ -158,7 +156,7 @@ def look(request: Request, progress: Progress) -> Sight:
     try:
         return _sight(request, request.read(progress, request.head))
     except InputError as error:
-        return _sight(request, None, str(error))
+        return _sight(request, None, error)
 
 
 def finish(sight: Sight, names: Sequence[str], progress: Progress) -> Loaded | Sight:
@@ -167,82 +165,74 @@ def finish(sight: Sight, names: Sequence[str], progress: Progress) -> Loaded | S
     if reading is None or reading.is_partial:
         reading = request.read(progress)
     places = columns.matched([[name] for name in names], reading.table).values()
-    unsettled = {question.column for question in reading.questions}
-    usable = [place for place in places if place in reading.candidates and place not in unsettled]
-    if len(usable) < 2:
+    usable = [place for place in places if place in reading.candidates]
+    if len(usable) < 2 or open_question(reading.plan.notes, usable):
         return replace(sight, reading=reading)
     return _loaded(request, reading, (usable[0], usable[1]), progress)
 
 
-def _sight(request: Request, reading: Reading | None, problem: str = "") -> Sight:
-    options = request.options
+def _sight(request: Request, reading: Reading | None, problem: InputError | None = None) -> Sight:
+    options, rows = request.options, []
     if reading is not None:
-        found = reading.options
-        options = replace(options, sheet=found.sheet, encoding=found.encoding)
-    source, rows, sheets = request.source, [], reading.sheets if reading else []
-    if "--encoding" in problem:
+        options = replace(options, sheet=reading.plan.options.sheet)
+    if isinstance(problem, EncodingError):
         # It reads any bytes, so that the user can see the rows while looking for the right one.
         options = replace(options, encoding="latin-1")
     with suppress(InputError):
-        rows = raw_rows(source, options, HEAD_ROWS, request.kept)
-    parquet = False
-    if isinstance(source, Path):
-        with suppress(InputError):
-            parquet, sheets = is_parquet(source), sheets or sheet_names(source, request.kept)
-    return Sight(request, reading, rows, sheets, parquet, problem)
+        rows = request.reader.rows(options, HEAD_ROWS, SHOWN_COLUMNS)
+    return Sight(request, reading, rows, str(problem or ""))
 
 
-def _has_rival_sheet(request: Request, reading: Reading, progress: Progress) -> bool:
-    """A workbook's spare sheets, empty or with only notes, are nothing to choose from."""
-    for name in reading.sheets:
-        if name != reading.options.sheet:
+def _has_rival(request: Request, reading: Reading, progress: Progress) -> bool:
+    """Whether there is another table to choose. Spare sheets with only notes do not count."""
+    if len(reading.plan.tables) > 1:
+        return True
+    for name in reading.plan.sheets:
+        if name != reading.plan.options.sheet:
             other = replace(request, options=replace(request.options, sheet=name))
-            try:
+            with suppress(InputError):
                 if len(other.read(lambda _share: progress(1.0), HEAD_ROWS).candidates) > 1:
                     return True
-            except InputError:
-                continue
     return False
 
 
 def _loaded(request: Request, reading: Reading, pair: Pair, progress: Progress) -> Loaded:
     table, earlier = reading.table, request.earlier
-    if earlier:
-        kept = columns.carried_over(earlier.settings, earlier.table, table, earlier.places(table))
-    else:
-        kept = replace(request.settings or Settings(), label_column=columns.label_column(table))
-    settings = replace(kept, x=pair[0], y=pair[1])
     record = Record(
         fingerprint(table, progress),
         tuple(column.name for column in table.columns),
-        tuple(reading.notes),
-        reading.has_totals,
-        tuple(reading.suspects),
-        tuple(reading.questions),
+        reading.plan.notes,
         request.source if isinstance(request.source, str) else None,
     )
     edited = earlier and fingerprint(earlier.table, progress) != earlier.record.fingerprint
+    if earlier is None:
+        kept = replace(request.settings or Settings(), label_column=columns.label_column(table))
+    elif edited and (merged := _with_edits(request, earlier, table, progress)):
+        table, kept, edited = merged, earlier.settings, False
+    else:
+        kept = columns.carried_over(earlier.settings, earlier.table, table, earlier.places(table))
     # The sheet is named from now on, so that Reload cannot wander to another.
-    options = replace(request.options, sheet=reading.options.sheet)
-    return Loaded(
-        replace(request, options=options, kept={}), Document(table, settings), record, bool(edited)
-    )
+    options = replace(request.options, sheet=reading.plan.options.sheet)
+    done = replace(request, reader=Reader(request.source), options=options)
+    return Loaded(done, Document(table, replace(kept, x=pair[0], y=pair[1])), record, bool(edited))
 
 
-def fingerprint(table: Table, progress: Progress = no_progress) -> str:
-    """The same for equal tables, also after an undo or a trip through a project file."""
-    check = zlib.crc32(np.packbits(table.excluded).tobytes() + np.packbits(table.drawn).tobytes())
-    for column in table.columns:
-        progress(1.0)
-        labels: list[str] = []
-        if column.kind is Kind.TEXT:
-            # Undoing an edit leaves its label at the end of the list.
-            labels = column.labels[: int(np.fmax.reduce(column.values, initial=-1)) + 1]
-        sparse = sorted(column.unreadable.items()), sorted(column.entered.items())
-        check = zlib.crc32(ascii((column.name, str(column.kind), sparse)).encode(), check)
-        for block in blocks(len(labels)):
-            check = zlib.crc32("\0".join(labels[block]).encode(errors="replace"), check)
-        for block in blocks(len(table)):
-            values = column.values[block]
-            check = zlib.crc32(np.where(np.isnan(values), np.inf, values + 0.0).data, check)
-    return f"{len(table)}-{check:08x}"
+def _with_edits(request: Request, earlier: Earlier, new: Table, progress: Progress) -> Table | None:
+    """The edited table, if only the rules of some columns change and those have no edits."""
+    options, names = request.options, earlier.record.names
+    changed = {each.name for each in {*options.columns} ^ {*earlier.options.columns}}
+    if not changed or replace(options, columns=earlier.options.columns) != earlier.options:
+        return None
+    before = request.reader.read(earlier.options, lambda _share: progress(1.0)).table
+    if fingerprint(before) != earlier.record.fingerprint:
+        return None
+    table = earlier.table.view()
+    for index, name in enumerate(names):
+        if name in changed:
+            was, now = before.columns[index], table.columns[index]
+            is_same = np.array_equal(was.values, now.values, equal_nan=True)
+            is_used = index in (earlier.settings.subset_column, earlier.settings.weight_column)
+            if is_used or not is_same or was.unreadable != now.unreadable:
+                return None
+            table.columns[index] = replace(new.columns[index], name=now.name)
+    return table

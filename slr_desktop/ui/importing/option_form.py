@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
-from slr_desktop.formats.reading import NO_HEADER, ReadOptions
+from slr_desktop.formats.reading import ALL_TABLES, NO_HEADER, ReadOptions
 from slr_desktop.formats.reading.options import BLANKS, WIDE_BLANKS
+from slr_desktop.formats.reading.plan import FoundTable
+from slr_desktop.formats.reading.sources.text import CODE_PAGES
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.table import Kind
+from slr_desktop.ui.importing.column_menu import WAYS
 from slr_desktop.ui.importing.loading import Sight
 from slr_desktop.ui.importing.pickers import fill, picker
 from slr_desktop.ui.widgets.controls import named
@@ -24,23 +28,9 @@ _SEPARATORS = {
     BLANKS: "Spaces",
     WIDE_BLANKS: "2+ spaces",
 }
-_ENCODINGS = {
-    "utf-8": "UTF-8",
-    "utf-16": "UTF-16",
-    "cp1252": "Western",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp932": "Japanese",
-    "gb18030": "Simplified Chinese",
-    "cp950": "Traditional Chinese",
-    "cp949": "Korean",
-    "mac-roman": "Mac Roman",
-}
-_ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
-_TIMES = {"hours": "Hours and minutes", "minutes": "Minutes and seconds"}
-_CLOCKS = {"running": "Count on", "as-written": "As written"}
+_ENCODINGS = {"utf-8": "UTF-8", "utf-16": "UTF-16", **CODE_PAGES, "mac-roman": "Mac Roman"}
+_KEEP_OR_SKIP = {"keep": "Use", "skip": "Leave out"}
+_ABOUT_ONE_TABLE = ("header_row", "first_row", "last_row", "keep_rows", "skip_rows", "columns")
 _AUTOMATIC = "Automatic"
 
 
@@ -101,88 +91,124 @@ class OptionForm(QWidget):
 
     def __init__(self, options: ReadOptions) -> None:
         super().__init__()
-        self._sheet, self._sheets = options.sheet, list[str]()
+        self._options = options
+        """Holds those that have no box here."""
+        self._sheets: list[str] = []
         self._sheet_box = picker("import-sheet", "Sheet")
         self._sheet_box.activated.connect(self._take_sheet)
+        self._table_box = picker("import-which-table", "Table")
+        self._table_box.activated.connect(self._take_table)
         rows = {
             "header_row": ("&Header row", _Option({NO_HEADER: "None"}, int)),
             "first_row": ("&First row", _Option({}, int)),
             "last_row": ("&Last row", _Option({}, int)),
+            "totals": ("T&otals, means", _Option(_KEEP_OR_SKIP)),
+            "hidden_rows": ("Hidden ro&ws", _Option(_KEEP_OR_SKIP)),
+            "row_names": ("Ro&w names", _Option({True: "In the first column", False: "None"})),
             "series": ("&Variables in", _Option({"columns": "Columns", "rows": "Rows"})),
             "separator": ("Se&parator", _Option(_SEPARATORS, str)),
             "decimal": ("&Decimal mark", _Option({".": "Point (1.5)", ",": "Comma (1,5)"})),
-            "date_order": ("D&ate order", _Option(_ORDERS)),
-            "times": ("Times l&ike 1:30", _Option(_TIMES)),
-            "clock": ("Past mid&night", _Option(_CLOCKS)),
+            "date_order": ("D&ate order", _Option(WAYS["date_order"])),
+            "times": ("Times l&ike 1:30", _Option(WAYS["times"])),
+            "clock": (
+                "Past mid&night",
+                _Option({"running": "Count on", "as-written": "As written"}),
+            ),
             "encoding": ("&Encoding", _Option(_ENCODINGS, str)),
         }
         self._boxes = {key: box for key, (_, box) in rows.items()}
         self._missing = named(QLineEdit(), "import-missing", "More codes for a missing value")
-        self._missing.setPlaceholderText("such as -999; ND")
+        self._missing.setPlaceholderText("such as 77; void")
         self._missing.setToolTip("Codes besides blank, NA and the like, with ; between them")
         self._missing.textEdited.connect(self.changed)
-        self._totals = named(QCheckBox("&Keep rows of totals"), "import-keep-totals")
-        self._totals.clicked.connect(self.changed)
         self._form = form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
         form.setVerticalSpacing(5)
         form.addRow("&Sheet", self._sheet_box)
+        form.addRow("Ta&ble", self._table_box)
         for key, (label, box) in rows.items():
             form.addRow(
                 label, named(box, f"import-{key}".replace("_", "-"), label.replace("&", ""))
             )
             box.changed.connect(self.changed)
         form.addRow("&Missing codes", self._missing)
-        form.addRow(self._totals)
-        self._show(**{key: getattr(options, key) for key in (*rows, "missing", "keep_totals")})
+        self._show(options)
 
     def options(self) -> ReadOptions:
         """Raises `InputError` if they contradict each other."""
         codes = (code.strip() for code in self._missing.text().replace(", ", ";").split(";"))
-        return ReadOptions(
-            sheet=self._sheet,
-            missing=tuple(filter(None, codes)),
-            keep_totals=self._totals.isChecked(),
-            **{key: box.value() for key, box in self._boxes.items()},
-        )
+        typed = {key: box.value() for key, box in self._boxes.items()}
+        return replace(self._options, missing=tuple(filter(None, codes)), **typed)
 
-    def set(self, **options: Any) -> None:
-        self._show(**options)
+    def set(self, options: ReadOptions) -> None:
+        self._show(options)
         self.changed.emit()
 
-    def _show(self, **options: Any) -> None:
-        for key, value in options.items():
-            if key == "missing":
-                self._missing.setText("; ".join(value))
-            elif key == "keep_totals":
-                self._totals.setChecked(value)
-            else:
-                self._boxes[key].set_value(value)
+    def _show(self, options: ReadOptions) -> None:
+        self._options = options
+        self._missing.setText("; ".join(options.missing))
+        for key, box in self._boxes.items():
+            box.set_value(getattr(options, key))
+
+    def take_row(self, option: str, row: int) -> None:
+        if option in self._boxes:
+            self._boxes[option].set_value(row)
+        else:
+            lists = {
+                name: {*getattr(self._options, name)} - {row} for name in ("keep_rows", "skip_rows")
+            }
+            lists[option].add(row)
+            kept, skipped = (tuple(sorted(rows)) for rows in lists.values())
+            self._options = replace(self._options, keep_rows=kept, skip_rows=skipped)
+        self.changed.emit()
 
     def _take_sheet(self, index: int) -> None:
-        self._sheet = self._sheets[index]
-        # The rows of one sheet say nothing about another's.
-        self.set(header_row=None, first_row=None, last_row=None, series=None)
+        self._go_to(self._sheets[index], None)
+
+    def _take_table(self, index: int) -> None:
+        is_last = index == self._table_box.count() - 1
+        self._go_to(self._options.sheet, ALL_TABLES if is_last else index + 1)
+
+    def _go_to(self, sheet: str | None, table: int | None) -> None:
+        """The rows and columns of one table say nothing about another's."""
+        blank = {name: getattr(ReadOptions(), name) for name in _ABOUT_ONE_TABLE}
+        self._options = replace(self._options, sheet=sheet, table=table, **blank)
+        for key in self._boxes.keys() & {*blank, "series"}:
+            self._boxes[key].set_value(None)
+        self.changed.emit()
 
     def show_found(self, sight: Sight) -> None:
-        asked, reading = sight.request.options, sight.reading
-        found = reading.options if reading else ReadOptions()
-        for key, box in self._boxes.items():
-            box.show_found(getattr(found, key) if getattr(asked, key) is None else None)
-        self._sheets = sight.sheets
-        sheet = found.sheet or self._sheet
-        fill(
-            self._sheet_box,
-            sight.sheets,
-            sight.sheets.index(sheet) if sheet in sight.sheets else None,
-        )
-        is_text = not sight.sheets and not sight.is_parquet
+        asked, reading, reader = sight.request.options, sight.reading, sight.request.reader
+        found = reading.plan.options if reading else ReadOptions()
         form, boxes = self._form, self._boxes
-        form.setRowVisible(self._sheet_box, bool(sight.sheets))
-        has_times = reading is not None and any(c.kind is Kind.TIME for c in reading.table.columns)
-        for key in ("times", "clock"):
-            form.setRowVisible(boxes[key], has_times or getattr(asked, key) is not None)
-        form.setRowVisible(boxes["separator"], is_text)
-        form.setRowVisible(boxes["encoding"], is_text and not isinstance(sight.request.source, str))
-        for widget in (boxes["header_row"], boxes["series"]):
-            form.setRowVisible(widget, not sight.is_parquet)
+        for key, box in boxes.items():
+            box.show_found(getattr(found, key) if getattr(asked, key) is None else None)
+        self._sheets = sheets = reader.sheets
+        sheet = found.sheet or asked.sheet
+        fill(self._sheet_box, sheets, sheets.index(sheet) if sheet in sheets else None)
+        form.setRowVisible(self._sheet_box, bool(sheets))
+        tables = reading.plan.tables if reading else ()
+        titles = [*map(_table_title, tables), "All, as one table"]
+        fill(self._table_box, titles, ((found.table or 0) - 1) % len(titles))
+        form.setRowVisible(self._table_box, len(tables) > 1 or asked.table is not None)
+        kinds = {column.kind for column in reading.table.columns} if reading else set()
+        changes = [c.change for n in reading.plan.notes for c in n.choices] if reading else []
+        has_rows = reader.format in ("text", "workbook")
+        matters = {
+            **{
+                key: any(getattr(change, key) is not None for change in changes)
+                for key in ("totals", "hidden_rows", "row_names")
+            },
+            **dict.fromkeys(("times", "clock"), Kind.TIME in kinds),
+            **dict.fromkeys(("header_row", "series"), has_rows),
+            "date_order": Kind.DATE in kinds,
+            "separator": reader.format == "text",
+            "encoding": reader.format == "text" and not isinstance(reader.source, str),
+        }
+        for key, is_shown in matters.items():
+            form.setRowVisible(boxes[key], is_shown or getattr(asked, key) is not None)
+
+
+def _table_title(table: FoundTable) -> str:
+    rows = f"Rows {table.first_row:,}–{table.last_row:,}"
+    return f"{rows}: {', '.join(table.names[:4])}" if table.names else rows

@@ -6,12 +6,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QHBoxLayout,
+    QMenu,
     QProgressBar,
     QTabWidget,
     QVBoxLayout,
@@ -19,22 +20,32 @@ from PySide6.QtWidgets import (
 )
 
 from slr_desktop.formats.columns import require_two_candidates
+from slr_desktop.formats.reading import Choice, ColumnOptions, Level, Note, open_question
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.numbers import counted
-from slr_desktop.ui.importing import loading, wording
+from slr_desktop.ui.importing import loading
 from slr_desktop.ui.importing.axis_choice import AxisChoice
+from slr_desktop.ui.importing.column_menu import fill_column_menu
 from slr_desktop.ui.importing.loading import HEAD_ROWS, Loaded, Sight
 from slr_desktop.ui.importing.option_form import OptionForm
 from slr_desktop.ui.importing.preview_tables import PreviewTable, ReadModel, SourceModel
+from slr_desktop.ui.importing.remarks import notices_of
 from slr_desktop.ui.importing.sketch import Sketch
 from slr_desktop.ui.jobs import Worker
 from slr_desktop.ui.panels.notices import NoticeBar
-from slr_desktop.ui.session import Notice, Offer, Session
+from slr_desktop.ui.session import Notice, Session
 from slr_desktop.ui.widgets.controls import named
 from slr_desktop.ui.widgets.labels import plain_label
 
 _TYPING_PAUSE_MS = 200
-_SIZE = QSize(980, 600)
+_SIZE = QSize(980, 620)
+_ROW_ACTIONS = {
+    "header_row": "Make this the header row",
+    "first_row": "Make this the first row",
+    "last_row": "Make this the last row",
+    "keep_rows": "Read this row as data",
+    "skip_rows": "Leave this row out",
+}
 
 
 class Preview(QDialog):
@@ -47,6 +58,7 @@ class Preview(QDialog):
         request = sight.request
         self.setWindowTitle(f"Import {request.name}")
         self._sight = sight
+        self._topics: list[str] = []
         self._accepting = False
         """The user accepted before the last change to the options had been read."""
         self._worker = Worker(self)
@@ -68,8 +80,13 @@ class Preview(QDialog):
         self._form = OptionForm(request.options)
         self._form.changed.connect(self._follow_form)
         self._source.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        for option in ("header_row", "first_row", "last_row"):
-            action = self._source.addAction(f"Make this the {option.replace('_', ' ')}")
+        headings = self._read.horizontalHeader()
+        headings.setSectionsClickable(True)
+        headings.sectionClicked.connect(self._show_column_menu)
+        headings.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        headings.customContextMenuRequested.connect(self._show_menu_at)
+        for option, label in _ROW_ACTIONS.items():
+            action = self._source.addAction(label)
             action.setData(option)
             action.triggered.connect(self._take_row)
         self._sketch = Sketch()
@@ -134,7 +151,24 @@ class Preview(QDialog):
     def _take_row(self) -> None:
         action, row = self.sender(), self._source.currentIndex().row()
         if isinstance(action, QAction) and row >= 0:
-            self._form.set(**{action.data(): row + 1})
+            self._form.take_row(action.data(), row + 1)
+
+    def _show_menu_at(self, position: QPoint) -> None:
+        self._show_column_menu(self._read.horizontalHeader().logicalIndexAt(position))
+
+    def _show_column_menu(self, index: int) -> None:
+        if self._sight.reading is None or index < 0:
+            return
+        column, headings = self._sight.reading.table.columns[index], self._read.horizontalHeader()
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        options = self._sight.request.options.of_column(column.name)
+        fill_column_menu(menu, column, options, self._read_column)
+        corner = QPoint(headings.sectionViewportPosition(index), headings.height())
+        menu.popup(headings.viewport().mapToGlobal(corner))
+
+    def _read_column(self, column: ColumnOptions) -> None:
+        self._form.set(self._sight.request.options.with_column(column))
 
     def _look(self) -> None:
         try:
@@ -165,43 +199,31 @@ class Preview(QDialog):
         self._read_model.mark(dict(zip(pair, "xy", strict=False)))
         self._read.reveal(pair)
         self._sketch.show_columns([reading.table.columns[i] for i in pair] if reading else [])
+        notes = reading.plan.notes if reading else ()
+        if reading and reading.is_partial:
+            # The rows still unread may well settle a column that the first ones leave open.
+            notes = tuple(n for n in notes if n.level is not Level.QUESTION or n.column is None)
         obstacle = self._obstacle(pair)
-        self._accept.setEnabled(not obstacle.text)
-        for notice in (obstacle, *self._remarks(pair)):
+        self._accept.setEnabled(not obstacle and not open_question(notes, pair))
+        notices = notices_of(notes, pair, self._answer)
+        withdrawn = [Notice("", topic=topic) for topic in self._topics]
+        for notice in (*withdrawn, Notice(obstacle, problem=True), *notices):
             self._messages.notify(notice)
+        self._topics = [notice.topic for notice in notices]
 
-    def _obstacle(self, pair: tuple[int, ...]) -> Notice:
-        """Why the table cannot be taken as it is; without text if it can."""
+    def _obstacle(self, pair: tuple[int, ...]) -> str:
+        """Why there is nothing to fit; empty if there is."""
         reading = self._sight.reading
         if reading is None:
-            return Notice(wording.without_flags(self._sight.problem), problem=True)
+            return self._sight.problem
         try:
             require_two_candidates(reading)
         except InputError as error:
-            return Notice(f"{error} Check the options beside the table.", problem=True)
-        if not pair:
-            return Notice(self._axes.lack, problem=True)
-        # The rows still unread may well settle a question that the first ones leave open.
-        question = None if reading.is_partial else wording.first_about(reading.questions, pair)
-        if question is None:
-            return Notice("")
-        return wording.asking(question, self._answer)
+            return f"{error} Check the options beside the table."
+        return "" if pair else self._axes.lack
 
-    def _answer(self, option: str, value: str) -> None:
-        self._form.set(**{option: value})
-
-    def _remarks(self, pair: tuple[int, ...]) -> list[Notice]:
-        reading = self._sight.reading
-        suspect, notes = Notice("", topic="suspect"), Notice("", topic="notes")
-        if reading is not None:
-            in_use = wording.first_about(reading.suspects, pair)
-            if found := in_use or next(iter(reading.suspects), None):
-                treat = partial(self._form.set, missing=(*reading.options.missing, found.code))
-                offer = Offer(wording.treat_as_missing(found), treat)
-                suspect = Notice(found.message, (offer,), found is in_use, suspect.topic)
-            names = [column.name for column in reading.table.columns]
-            notes = notes._replace(text=wording.notes_about(reading.notes, names, pair))
-        return [suspect, notes]
+    def _answer(self, _note: Note, choice: Choice) -> None:
+        self._form.set(self._sight.request.options.changed_by(choice.change))
 
     def _finish(self) -> None:
         if self.busy:
@@ -230,6 +252,7 @@ def _count(sight: Sight) -> str:
     table = sight.reading.table
     size = counted(len(table.columns), "column")
     if sight.reading.is_partial:
-        return f"The first {counted(len(table), 'row')} of {size}. The rest are read afterwards."
+        return f"The first rows of {size}. The rest are read afterwards."
     shown = f" The first {HEAD_ROWS:,} rows are shown." if len(table) > HEAD_ROWS else ""
-    return f"{counted(len(table), 'row')}, {size}.{shown}"
+    hint = "Click a heading to change how its column is read."
+    return f"{counted(len(table), 'row')}, {size}.{shown} {hint}"

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 
-from slr_desktop.formats.reading import ReadOptions
+from slr_desktop.formats.reading import Plan
 from slr_desktop.model.numbers import cell_text
 from slr_desktop.model.table import Column, Kind
 from slr_desktop.ui.importing.loading import HEAD_ROWS, Sight
@@ -24,6 +24,14 @@ from slr_desktop.ui.widgets.table_view import (
 _MEASURED_ROWS = 30
 _MEASURED_COLUMNS = 200
 _WIDEST_CHARACTERS = 26
+_FATES = {
+    "": Cell(""),
+    "blank": Cell(""),
+    "header": Cell("header", "accent"),
+    "data": Cell("data"),
+    "elsewhere": Cell("other table", "muted"),
+    "skipped": Cell("left out", "muted"),
+}
 _ACROSS = Qt.Orientation.Horizontal
 
 
@@ -79,19 +87,24 @@ class SourceModel(CellModel):
         super().__init__()
         self._rows: list[list[str]] = []
         self._width = 0
-        self._found: ReadOptions | None = None
+        self._plan: Plan | None = None
+        self._roles: list[str] = []
 
     def show_sight(self, sight: Sight) -> None:
         self.beginResetModel()
         self._rows, self._width = sight.rows, max(map(len, sight.rows), default=-1) + 1
-        self._found = sight.reading.options if sight.reading else None
+        self._plan = plan = sight.reading.plan if sight.reading else None
+        self._roles = [""] * len(sight.rows)
+        for run in plan.rows if plan else ():
+            for row in range(run.first - 1, min(run.last, len(sight.rows))):
+                self._roles[row] = run.role
         self.endResetModel()
 
     @property
     def top(self) -> int:
         """The row to start at: a little above the table, however long the notes over it."""
-        found = self._found or ReadOptions()
-        return max(min(found.header_row or found.first_row or 0, len(self._rows)) - 4, 0)
+        found = self._plan and (self._plan.options.header_row or self._plan.options.first_row)
+        return max(min(found or 0, len(self._rows)) - 4, 0)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self._rows)
@@ -108,14 +121,8 @@ class SourceModel(CellModel):
         return str(section or "Read as") if way == _ACROSS else str(section + 1)
 
     def _fate(self, row: int) -> Cell:
-        found = self._found
-        if found is None or not any(self._rows[row]):
-            return Cell("")
-        if row + 1 == found.header_row:
-            return Cell("header", "accent")
-        if (found.first_row or 1) <= row + 1 <= (found.last_row or row + 1):
-            return Cell("data")
-        return Cell("not data", "muted")
+        role = self._roles[row]
+        return _FATES.get(role) or Cell(role, "muted")
 
     def cells(self, column: int, rows: range) -> list[Cell]:
         if column == 0:

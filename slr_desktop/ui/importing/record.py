@@ -10,12 +10,14 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QObject, Signal
 
 from slr_desktop.formats.project_json import decoded
-from slr_desktop.formats.reading import Question, Suspect
+from slr_desktop.formats.reading import Note
+from slr_desktop.model.fingerprint import fingerprint
 from slr_desktop.model.steps import Edit, ReplaceTable
 from slr_desktop.model.table import Table
 from slr_desktop.ui.session import Change, Origin, Session
 
 VIEW_KEY = "import"
+_MOST_PASTED_SAVED = 200_000
 
 
 @dataclass(frozen=True)
@@ -24,23 +26,8 @@ class Record:
     """Of the table as it was read, to tell whether it has been edited since."""
     names: tuple[str, ...] = ()
     """The columns' names in the source, which outlast a renaming."""
-    notes: tuple[str, ...] = ()
-    has_totals: bool = False
-    suspects: tuple[Suspect, ...] = ()
-    questions: tuple[Question, ...] = ()
+    notes: tuple[Note, ...] = ()
     pasted: str | None = None
-
-    def state(self) -> dict[str, Any]:
-        """As a project keeps it."""
-        return {
-            "fingerprint": self.fingerprint,
-            "names": list(self.names),
-            "notes": list(self.notes),
-            "questions": [
-                {**asdict(each), "choices": [asdict(choice) for choice in each.choices]}
-                for each in self.questions
-            ],
-        }
 
 
 class Records(QObject):
@@ -75,7 +62,15 @@ class Records(QObject):
             self.changed.emit()
 
     def _state(self) -> dict[str, Any] | None:
-        return self.current.state() if self.current.fingerprint else None
+        record = self.current
+        if not record.fingerprint:
+            return None
+        # A note's button needs the pasted text, but rows that were since deleted must not be saved.
+        is_needed = record.pasted and len(record.pasted) < _MOST_PASTED_SAVED
+        is_needed = is_needed and any(note.choices for note in record.notes)
+        if not (is_needed and fingerprint(self._session.table) == record.fingerprint):
+            record = replace(record, pasted=None)
+        return asdict(record)
 
     def _restore(self, state: Record | dict[str, Any] | None) -> None:
         self._table = self._session.table

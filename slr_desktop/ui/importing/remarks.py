@@ -1,69 +1,66 @@
-"""Notices on how the open table was read: what was left out, what is suspect, what is open."""
+"""The reader's notes as notices, each with its buttons."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 
 from PySide6.QtCore import QObject
 
-from slr_desktop.ui.importing import wording
+from slr_desktop.formats.reading import Choice, Level, Note, notes_about
+from slr_desktop.model.numbers import counted
 from slr_desktop.ui.importing.record import Records
 from slr_desktop.ui.session import Notice, Offer, Session
 
-_NOTES, _SUSPECT, _QUESTION = "import-notes", "import-suspect", "import-question"
+Answer = Callable[[Note, Choice], object]
+
+_MOST_ROWS = 4
+_MOST_JOINED = 6
+
+
+def notices_of(notes: Iterable[Note], used: Collection[int], answer: Answer) -> list[Notice]:
+    """A row for each note that has buttons or weight, and one row for all the others."""
+    notices: list[Notice] = []
+    plain = []
+    for note in notes_about(notes, used):
+        is_problem = note.level is not Level.REMARK
+        if (note.choices or is_problem) and len(notices) < _MOST_ROWS:
+            offers = tuple(Offer(each.label, partial(answer, note, each)) for each in note.choices)
+            notices.append(Notice(note.text, offers, is_problem, f"import {note.text}"))
+        else:
+            plain.append(note.text)
+    if (more := len(plain) - _MOST_JOINED) > 0:
+        plain[_MOST_JOINED:] = [f"And {counted(more, 'more note')}."]
+    text = " ".join(plain)
+    return [*notices, Notice(text, topic=f"import {text}")] if plain else notices
 
 
 class Remarks(QObject):
-    def __init__(
-        self,
-        session: Session,
-        records: Records,
-        read_again: Callable[..., object],
-        answer: Callable[[str, str], object],
-    ) -> None:
-        """`read_again` takes the name of the step and the options to change."""
+    def __init__(self, session: Session, records: Records, answer: Answer) -> None:
         super().__init__(session)
-        self._session, self._records = session, records
-        self._read_again, self._answer = read_again, answer
-        self._shown: dict[str, str] = {}
+        self._session, self._records, self._answer = session, records, answer
+        self._sent: set[str] = set()
         records.changed.connect(self._start_afresh)
         session.edited.connect(self._refresh)
 
     def _start_afresh(self) -> None:
-        self._shown = {topic: "?" for topic, text in self._shown.items() if text}
+        self._withdraw(self._sent)
         self._refresh()
 
     def _refresh(self) -> None:
-        """A notice is sent only when it changes, so one that was dismissed stays away."""
-        settings = self._session.settings
-        used = (*settings.fitted_columns, settings.subset_column)
-        columns = {index for index in used if index is not None}
-        for notice in (self._question(columns), self._suspect(columns), self._notes(columns)):
-            if self._shown.get(notice.topic, "") != notice.text:
-                self._shown[notice.topic] = notice.text
+        """A notice is sent only once, so one that was dismissed stays away."""
+        used = self._session.settings.used_columns
+        notices = notices_of(self._records.current.notes, used, self._take)
+        self._withdraw(self._sent - {notice.topic for notice in notices})
+        for notice in notices:
+            if notice.topic not in self._sent:
+                self._sent.add(notice.topic)
                 self._session.notify(notice)
 
-    def _question(self, used: set[int]) -> Notice:
-        if (question := wording.first_about(self._records.current.questions, used)) is None:
-            return Notice("", topic=_QUESTION)
-        return wording.asking(question, self._take, _QUESTION)
+    def _withdraw(self, topics: set[str]) -> None:
+        for topic in topics:
+            self._session.notify(Notice("", topic=topic))
+        self._sent = self._sent - topics
 
-    def _take(self, option: str, value: str) -> None:
-        # Asked again at the next edit, should the answer not go through.
-        del self._shown[_QUESTION]
-        self._answer(option, value)
-
-    def _suspect(self, used: set[int]) -> Notice:
-        if (suspect := wording.first_about(self._records.current.suspects, used)) is None:
-            return Notice("", topic=_SUSPECT)
-        options = self._session.origin.options
-        missing = (*(options.missing if options else ()), suspect.code)
-        name = wording.treat_as_missing(suspect)
-        offer = Offer(name, partial(self._read_again, name, missing=missing))
-        return Notice(suspect.message, (offer,), True, _SUSPECT)
-
-    def _notes(self, used: set[int]) -> Notice:
-        record = self._records.current
-        notes = wording.notes_about(record.notes, record.names, used)
-        put_back = partial(self._read_again, "Put back the totals", keep_totals=True)
-        offers = (Offer("Put the summary back", put_back),) if record.has_totals else ()
-        return Notice(notes, offers, topic=_NOTES)
+    def _take(self, note: Note, choice: Choice) -> None:
+        self._answer(note, choice)
+        # The buttons stay until the answer has gone through.
+        self._start_afresh()

@@ -1,0 +1,110 @@
+"""What the reader decided, with the other ways that the user could choose."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+from typing import Any
+
+from slr_desktop.formats.reading.options import ColumnOptions, ReadOptions
+from slr_desktop.model.errors import InputError
+from slr_desktop.model.table import Table
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The window shows it as a button, and the command line as options."""
+
+    label: str
+    change: ReadOptions
+
+
+def choice(label: str, column: str | None = None, **options: Any) -> Choice:
+    if column is None:
+        return Choice(label, ReadOptions(**options))
+    return Choice(label, ReadOptions(columns=(ColumnOptions(column, **options),)))
+
+
+class Level(StrEnum):
+    REMARK = "remark"
+    CAUTION = "caution"
+    QUESTION = "question"  # No fit may rest on what it is about until it is answered.
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    choices: tuple[Choice, ...] = ()
+    level: Level = Level.REMARK
+    column: int | None = None
+    """None if it is about the whole table."""
+
+
+def notes_about(notes: Iterable[Note], columns: Collection[int | None]) -> list[Note]:
+    """Those that bear on a fit of these columns, the weightiest first."""
+    bearing = [note for note in notes if note.column is None or note.column in columns]
+    return sorted(bearing, key=lambda note: -list(Level).index(note.level))
+
+
+def open_question(notes: Iterable[Note], columns: Collection[int | None]) -> Note | None:
+    return next((n for n in notes_about(notes, columns) if n.level is Level.QUESTION), None)
+
+
+class EncodingError(InputError):
+    """The bytes are not text in the encoding that was tried."""
+
+
+class NoTableError(InputError):
+    """The source holds no values."""
+
+
+class Role(IntEnum):
+    BLANK = 0
+    NOTE = 1
+    HEADER = 2
+    DATA = 3
+    SUMMARY = 4
+    HIDDEN = 5
+    SKIPPED = 6
+    ELSEWHERE = 7  # Part of another table.
+
+
+@dataclass(frozen=True)
+class RowRun:
+    """Consecutive rows of the source, from 1."""
+
+    first: int
+    last: int
+    role: str
+    """A `Role`'s name, in lower case."""
+
+
+@dataclass(frozen=True)
+class FoundTable:
+    first_row: int
+    last_row: int
+    names: tuple[str, ...]
+    row_count: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    options: ReadOptions
+    """As they were worked out. To read the source again, pass what the user set instead."""
+    sheets: tuple[str, ...]
+    tables: tuple[FoundTable, ...]
+    rows: tuple[RowRun, ...]
+    """The first thousand runs."""
+    columns: tuple[ColumnOptions, ...]
+    notes: tuple[Note, ...]
+
+
+@dataclass(frozen=True)
+class Reading:
+    table: Table
+    plan: Plan
+    candidates: list[int]
+    """The columns that could be x or y. Of exactly two, the first is x."""
+    is_partial: bool
+    """Only the head was read, and there is more."""

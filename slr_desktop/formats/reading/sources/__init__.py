@@ -1,0 +1,1 @@
+"""From a file or pasted text to a sheet of cells. Nothing here knows where the table is."""

@@ -1,0 +1,1 @@
+"""What is typed or pasted into the grid and the prediction box."""

@@ -1,0 +1,71 @@
+"""One column's cells on their way to values, and what is said about them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from slr_desktop.formats.reading.cells.forms import Codes, Form, Look
+from slr_desktop.formats.reading.cells.sheet import Selection
+from slr_desktop.formats.reading.cells.spelling import shown
+from slr_desktop.formats.reading.options import ValueOptions
+from slr_desktop.formats.reading.plan import Choice, Level, Note, choice
+from slr_desktop.formats.reading.values.census import Census
+from slr_desktop.model.table import Floats, Mask
+
+
+class ColumnCells:
+    def __init__(
+        self, rows: Selection, source: int, census: Census, name: str, options: ValueOptions
+    ) -> None:
+        """`source` is the column's place in the sheet."""
+        self.rows, self.source, self.census = rows, source, census
+        self.name, self.options = name, options
+        self.notes: list[Note] = []
+        self.coded: Mask | np.bool_ = np.False_
+        """The cells that were taken for codes of a missing value."""
+
+    @cached_property
+    def values(self) -> Floats:
+        """Each cell's own at first. The column's rule changes them in place."""
+        return self.rows.values(self.source)
+
+    @cached_property
+    def codes(self) -> Codes:
+        return self.rows.codes(self.source)
+
+    def where(self, test: Callable[[Form], object]) -> Mask:
+        passed = {form for form in self.census.forms if test(form)}
+        if not passed:
+            return np.zeros(len(self.rows), bool)
+        return np.array([form in passed for form in self.rows.forms.all]).take(self.codes)
+
+    def keep_only(self, test: Callable[[Form], object]) -> None:
+        """The other cells lose their values."""
+        if any(form.look >= Look.NUMBER and not test(form) for form in self.census.forms):
+            self.values[~self.where(test)] = np.nan
+
+    def example(self, chosen: Mask) -> str:
+        return self.rows.texts(self.source, np.array([chosen.argmax()]))[0]
+
+    def choice(self, label: str, **options: Any) -> Choice:
+        return choice(label, self.name, **options)
+
+    def say(self, text: str, *choices: Choice, level: Level = Level.REMARK) -> None:
+        self.notes.append(Note(f"In column {shown(self.name)}, {text}", choices, level))
+
+    def ask(self, text: str, *choices: Choice) -> None:
+        """Until the answer comes, the column holds no values."""
+        self.say(text, *choices, level=Level.QUESTION)
+        self.values[:] = np.nan
+
+    @property
+    def is_open(self) -> bool:
+        return any(note.level is Level.QUESTION for note in self.notes)
+
+
+def known(values: Floats) -> Mask:
+    return ~np.isnan(values)

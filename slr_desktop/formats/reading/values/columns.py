@@ -1,0 +1,173 @@
+"""Gives each column its kind and its rule, and builds it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
+
+from slr_desktop.formats.reading.cells.forms import Forms, Look
+from slr_desktop.formats.reading.cells.lexing import lex_texts
+from slr_desktop.formats.reading.cells.spelling import shown
+from slr_desktop.formats.reading.options import ColumnOptions, ValueOptions
+from slr_desktop.formats.reading.plan import Level, Note
+from slr_desktop.formats.reading.values.cells import ColumnCells, known
+from slr_desktop.formats.reading.values.census import Census
+from slr_desktop.formats.reading.values.clocks import read_times
+from slr_desktop.formats.reading.values.dates import Orders, are_seasons, read_dates
+from slr_desktop.formats.reading.values.lookalikes import SPREADSHEET_EPOCH, read_lookalikes
+from slr_desktop.formats.reading.values.numbers import leave_out_codes, read_numbers
+from slr_desktop.model.errors import Progress
+from slr_desktop.model.numbers import DAY, counted
+from slr_desktop.model.table import Column, Floats, Kind, Style
+
+OPEN_TEXTS = 100_000
+"""A column with an open question holds no values; this many texts are enough to show why."""
+
+
+def read_columns(
+    columns: Sequence[ColumnCells], separator: str | None, progress: Progress
+) -> Iterator[tuple[Column, list[Note]]]:
+    kinds, orders, neighbours = [], {}, set()
+    for cells in columns:
+        if cells.options.missing:
+            _blank_missing_words(cells)
+        kinds.append(kind := cells.census.kind)
+        if kind is Kind.DATE and are_seasons(cells) and _wanted(cells.options) is not Kind.DATE:
+            kinds[-1] = Kind.TEXT
+        elif kind is Kind.DATE:
+            orders[cells] = Orders(cells)
+            neighbours.add(orders[cells].verdict.shown or "")
+        elif kind is Kind.NUMBER:
+            neighbours.add(cells.census.marks.shown or "")
+    for index, (cells, kind) in enumerate(zip(columns, kinds, strict=True)):
+        progress(index / len(columns))
+        wanted = _wanted(cells.options)
+        if wanted and (wanted is Kind.TEXT or kind is Kind.TEXT or cells.census.kinds[wanted]):
+            kind = wanted
+        if kind is Kind.TEXT:
+            column = text_column(cells)
+        else:
+            if kind is Kind.DATE:
+                style = read_dates(cells, orders.get(cells) or Orders(cells), neighbours)
+            elif kind is Kind.TIME:
+                style = read_times(cells)
+            else:
+                style = read_numbers(cells, neighbours, separator)
+            kind, style = _turned_into(cells, kind, wanted) or (kind, style)
+            column = Column(cells.name, cells.values, kind, style)
+            _account_for_gaps(cells, column)
+        if cells.census.dittos:
+            _repeat_dittos(cells, column)
+        yield column, cells.notes
+
+
+def _wanted(options: ValueOptions) -> Kind | None:
+    return options.kind if isinstance(options, ColumnOptions) else None
+
+
+def _turned_into(cells: ColumnCells, kind: Kind, wanted: Kind | None) -> tuple[Kind, Style] | None:
+    """The column's final kind, where that is not the kind of its cells."""
+    if kind is Kind.NUMBER:
+        if cells.options.missing:
+            coded = np.isin(cells.values, _missing_numbers(cells.options.missing))
+            cells.values[coded] = np.nan
+            cells.codes[coded] = 0
+        leave_out_codes(cells)
+        return None if wanted is Kind.NUMBER else read_lookalikes(cells, wanted)
+    if wanted is not Kind.NUMBER:
+        return None
+    if kind is Kind.DATE:
+        cells.values = cells.values / DAY - SPREADSHEET_EPOCH
+    unit = "the day numbers of spreadsheets" if kind is Kind.DATE else "seconds"
+    cells.say(f"the {kind}s became {unit}.")
+    return Kind.NUMBER, Style()
+
+
+@cache
+def _missing_numbers(codes: tuple[str, ...]) -> Floats:
+    """So that -9.99 also stands for -9.990 and -9,99."""
+    return lex_texts(codes, Forms()).values
+
+
+def _blank_missing_words(cells: ColumnCells) -> None:
+    rows, codes = cells.rows, {code.strip().casefold() for code in cells.options.missing}
+    is_text = cells.census.kind is Kind.TEXT
+    chosen = np.flatnonzero(
+        cells.where(
+            lambda form: form.look > Look.BOUND and (is_text or form.look is not Look.NUMBER)
+        )
+    )
+    texts, places = rows.distinct(cells.source, chosen)
+    coded = chosen[np.array([text.casefold() in codes for text in texts], bool)[places]]
+    if len(coded):
+        cells.codes[coded], cells.values[coded] = 0, np.nan
+        counts = np.bincount(cells.codes, minlength=len(rows.forms.all)).tolist()
+        cells.census = Census(
+            tuple((f, n) for f, n in zip(rows.forms.all, counts, strict=True) if n and f.look)
+        )
+
+
+def text_column(cells: ColumnCells, dittos: bool = True) -> Column:
+    is_sparse = cells.options.missing or (dittos and cells.census.dittos)
+    chosen = np.flatnonzero(cells.where(lambda f: f.look is not Look.DITTO)) if is_sparse else None
+    labels, places = cells.rows.distinct(cells.source, chosen)
+    codes = places.astype(float)
+    if "" in labels:
+        blank = labels.index("")
+        del labels[blank]
+        codes = np.where(places == blank, np.nan, codes - (places > blank))
+    values = codes
+    if chosen is not None:
+        values = np.full(len(cells.rows), np.nan)
+        values[chosen] = codes
+    return Column(cells.name, values, Kind.TEXT, labels=labels)
+
+
+def unread_texts(cells: ColumnCells, values: Floats, most: int | None = None) -> dict[int, str]:
+    """By row, what stands in the cells that have no value and are not simply missing."""
+    is_written = cells.where(lambda form: form.look >= Look.WORD or form.look is Look.BOUND)
+    rows = np.flatnonzero(is_written & ~known(values))[:most]
+    return dict(zip(rows.tolist(), cells.rows.texts(cells.source, rows), strict=True))
+
+
+def _account_for_gaps(cells: ColumnCells, column: Column) -> None:
+    census = cells.census
+    if census.uncalculated:
+        cells.ask(
+            f"the workbook holds no result for {counted(census.uncalculated, 'formula')}. "
+            "Open it in a spreadsheet program, save it, and try again."
+        )
+    if any(map(census.is_flagged, census.forms)) and column.kind is Kind.NUMBER:
+        flagged = cells.where(census.is_flagged) & known(column.values)
+        if count := int(np.count_nonzero(flagged)):
+            example = shown(cells.example(flagged))
+            cells.say(
+                f"{counted(count, 'number')} with a footnote, such as {example}, counted as data."
+            )
+    if np.count_nonzero(known(column.values)) == census.filled:
+        return
+    column.unreadable = unread_texts(cells, column.values, OPEN_TEXTS if cells.is_open else None)
+    if cells.is_open:
+        return
+    if census.bounds:
+        example = shown(cells.example(cells.where(lambda form: form.look is Look.BOUND)))
+        cells.say(
+            f"{counted(census.bounds, 'result')} beyond what could be measured, such as {example}, "
+            "cannot be fitted. Leaving such rows out biases the line.",
+            level=Level.CAUTION,
+        )
+    failed = cells.where(lambda form: form.look >= Look.WORD) & ~known(column.values) & ~cells.coded
+    if count := int(np.count_nonzero(failed)):
+        example = shown(cells.example(failed))
+        cells.say(
+            f"{counted(count, 'cell')} could not be read as a {column.kind}, such as {example}."
+        )
+
+
+def _repeat_dittos(cells: ColumnCells, column: Column) -> None:
+    dittos = cells.where(lambda form: form.look is Look.DITTO)
+    above = np.maximum.accumulate(np.where(dittos, 0, np.arange(len(dittos))))
+    column.values = column.values[above]
+    cells.say(f"{counted(cells.census.dittos, 'ditto mark')} took the value above.")

@@ -1,0 +1,28 @@
+"""Tells whether a table has been edited since it was read."""
+
+import zlib
+
+import numpy as np
+
+from slr_desktop.model.errors import Progress, no_progress
+from slr_desktop.model.points import blocks
+from slr_desktop.model.table import Kind, Table
+
+
+def fingerprint(table: Table, progress: Progress = no_progress) -> str:
+    """The same for equal tables, also after an undo or a trip through a project file."""
+    check = zlib.crc32(np.packbits(table.excluded).tobytes() + np.packbits(table.drawn).tobytes())
+    for column in table.columns:
+        progress(1.0)
+        labels: list[str] = []
+        if column.kind is Kind.TEXT:
+            # Undoing an edit leaves its label at the end of the list.
+            labels = column.labels[: int(np.fmax.reduce(column.values, initial=-1)) + 1]
+        sparse = sorted(column.unreadable.items()), sorted(column.entered.items())
+        check = zlib.crc32(ascii((column.name, str(column.kind), sparse)).encode(), check)
+        for block in blocks(len(labels)):
+            check = zlib.crc32("\0".join(labels[block]).encode(errors="replace"), check)
+        for block in blocks(len(table)):
+            values = column.values[block]
+            check = zlib.crc32(np.where(np.isnan(values), np.inf, values + 0.0).data, check)
+    return f"{len(table)}-{check:08x}"
