@@ -35,7 +35,7 @@ def run(argv: Sequence[str]) -> int:
 def _fit(arguments: Namespace) -> None:
     reading = read(arguments)
     if arguments.plan:
-        print(json.dumps(asdict(reading.plan), indent=2))
+        print(json.dumps(asdict(reading.full_plan()), indent=2))
         return
     document, remarks = load(reading, arguments)
     subject = Subject.of(document, arguments.file.name, tuple(remarks))

@@ -18,11 +18,11 @@ from slr_desktop.model.settings import Settings
 from slr_desktop.model.steps import Edit, State, Step
 from slr_desktop.model.summary import Summary, merge, merge_all
 from slr_desktop.model.table import NO_ROWS, Rows, Table, as_rows
+from slr_desktop.model.threads import in_parallel
 from slr_desktop.model.variable import Variable
 
 TALLY_ROWS = 262_144
 """An edit recomputes this many rows in a few milliseconds, and leaves few tallies to merge."""
-_THREADS = 2
 _FEWEST_TO_SHARE = 1_000_000
 """Fewer rows are done before threads would pay."""
 
@@ -56,12 +56,8 @@ def _tallies(points: Points, parts: list[slice], moved: Rows) -> list[Tally]:
     def tally(block: slice) -> Tally:
         return _tally(points, block, moved)
 
-    if sum(block.stop - block.start for block in parts) < _FEWEST_TO_SHARE:
-        return list(map(tally, parts))
-    from concurrent.futures import ThreadPoolExecutor  # Not at the top: every start would pay.
-
-    with ThreadPoolExecutor(_THREADS) as pool:
-        return list(pool.map(tally, parts))
+    is_small = sum(block.stop - block.start for block in parts) < _FEWEST_TO_SHARE
+    return list(map(tally, parts) if is_small else in_parallel(tally, parts))
 
 
 def _total(tallies: Sequence[Tally]) -> Tally:

@@ -45,14 +45,11 @@ def workbook(tmp_path):
     return workbook
 
 
-@pytest.fixture(params=["alone", "with polars"])
-def long_file(request, write, monkeypatch):
+@pytest.fixture
+def long_file(write, monkeypatch):
     """A file of many blocks, with `late` on a row far past the head."""
-    monkeypatch.setattr(texts, "FIRST_BLOCK", 2**11)
     monkeypatch.setattr(texts, "BLOCK", 2**12)
     monkeypatch.setattr(texts, "_SAMPLE_BYTES", 2**11)
-    if request.param == "with polars":
-        monkeypatch.setattr(texts, "POLARS_FROM", 0)
 
     def long_file(usual, late, ending=""):
         cells = [usual] * MANY
@@ -287,7 +284,6 @@ def test_importing_the_package_loads_no_reader():
 
 def test_labels_are_the_same_across_blocks(tmp_path, monkeypatch):
     monkeypatch.setattr(texts, "BLOCK", 2**16)
-    monkeypatch.setattr(texts, "POLARS_FROM", 0)
     names = [f"site {row % 9000}" if row % 7 else "" for row in range(20_000)]
     path = tmp_path / "sites.csv"
     path.write_text("site,x\n" + "".join(f"{name},{row}\n" for row, name in enumerate(names)))

@@ -2,7 +2,7 @@
 
 import json
 from argparse import ArgumentParser
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 import pytest
 from readings import contents, questions, said
@@ -205,7 +205,7 @@ def test_the_plan_survives_json_and_gives_the_same_table():
     )
     roles = [(run.first, run.role) for run in plan.rows]
     assert roles == [(1, "note"), (2, "blank"), (3, "header"), (5, "data"), (7, "summary")]
-    again = read_text(text, replace(plan.options, columns=plan.columns))
+    again = read_text(text, reading.full_plan().options)
     assert contents(again) == contents(reading)
     assert again.table.columns[0].style == reading.table.columns[0].style
 

@@ -114,8 +114,8 @@ def test_round_trip(
     assert tuple(columns[2].values.tolist()) == xs
     np.testing.assert_array_equal(columns[3].values, np.array(ys, float))
     for column in columns:
-        flags = column.values.flags
-        assert (flags.writeable, flags.c_contiguous, flags.owndata) == (True, True, True)
+        assert (column.values.flags.writeable, column.values.flags.c_contiguous) == (True, True)
+    assert not np.shares_memory(columns[2].values, columns[3].values)
 
 
 @QUICK

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 
@@ -31,9 +30,7 @@ from slr_desktop.formats.reading.plan import (
 )
 from slr_desktop.formats.reading.structure.names import distinct_names, with_unit
 from slr_desktop.formats.reading.structure.tables import Structure, find_structure
-from slr_desktop.formats.reading.values.cells import ColumnCells
-from slr_desktop.formats.reading.values.census import Census
-from slr_desktop.formats.reading.values.clocks import TURNS
+from slr_desktop.formats.reading.values.cells import ColumnCells, cells_by_column
 from slr_desktop.formats.reading.values.columns import read_columns
 from slr_desktop.model.errors import InputError, Progress
 from slr_desktop.model.table import Column, Kind, Table
@@ -46,8 +43,7 @@ def read_sheet(sheet: Sheet, options: ReadOptions, progress: Progress) -> Readin
     layout, notes = structure.layout, [*sheet.notes, *structure.notes]
     if not len(structure.rows):
         raise NoTableError("There is no data: the table has no rows.")
-    cells, units = _cells_by_column(structure, options, notes)
-    check_shape(len(structure.rows), len(cells))
+    cells, units = _named_columns(structure, options, notes)
     columns: list[Column] = []
     for column, said in read_columns(
         cells, sheet.separator, lambda share: progress(0.5 + share / 2)
@@ -72,22 +68,21 @@ def read_sheet(sheet: Sheet, options: ReadOptions, progress: Progress) -> Readin
         decimal=options.decimal or _shared({column.style.decimal for column in columns}),
         date_order=options.date_order or _shared({column.style.date_order for column in columns}),
     )
-    rules = tuple(map(_rule, columns))
-    plan = Plan(resolved, (), tuple(structure.tables), tuple(_runs(structure)), rules, tuple(notes))
+    plan = Plan(resolved, (), tuple(structure.tables), tuple(_runs(structure)), tuple(notes))
     return Reading(
         Table.of(columns), plan, _candidates(columns, cells, structure), sheet.is_partial
     )
 
 
-def _cells_by_column(
+def _named_columns(
     structure: Structure, options: ReadOptions, notes: list[Note]
 ) -> tuple[list[ColumnCells], list[str]]:
     layout = structure.layout
     sheet, span = layout.outline.sheet, layout.outline.columns[: layout.width]
-    rows = Selection(sheet, structure.rows)
-    censuses = list(map(cache(Census), rows.tallies(span)))
+    check_shape(len(structure.rows), len(span))
+    cells = cells_by_column(Selection(sheet, structure.rows), span)
     # Stray separators and a sheet's margin leave columns with neither a name nor a cell.
-    kept = [i for i, census in enumerate(censuses) if layout.names[i] or census.filled]
+    kept = [i for i, each in enumerate(cells) if layout.names[i] or each.census.filled]
     units = [layout.units[index] for index in kept]
     names = [with_unit(layout.names[index], layout.units[index]) for index in kept]
     names = distinct_names(names, any(layout.names))
@@ -101,11 +96,9 @@ def _cells_by_column(
             continue
         shared = {name: getattr(options, name) for name in vars(ValueOptions())}
         own[index] = overlaid(own.get(index, ColumnOptions(**shared)), wanted)
-    cells = [
-        ColumnCells(rows, span[index], censuses[index], name, own.get(place, options))
-        for place, (index, name) in enumerate(zip(kept, names, strict=True))
-    ]
-    return cells, units
+    for place, (index, name) in enumerate(zip(kept, names, strict=True)):
+        cells[index].name, cells[index].options = name, own.get(place, options)
+    return [cells[index] for index in kept], units
 
 
 def _void_misplaced(structure: Structure, columns: Sequence[Column]) -> None:
@@ -146,17 +139,6 @@ def _is_counter(name: str, column: Column) -> bool:
     if not (values[0] >= 0 and (values[:1000] % 1 == 0).all()):
         return False
     return bool(np.all(values[1:] > values[:-1]))
-
-
-def _rule(column: Column) -> ColumnOptions:
-    style = column.style
-    if column.kind is not Kind.TIME:
-        return ColumnOptions(
-            column.name, column.kind, decimal=style.decimal, date_order=style.date_order
-        )
-    times = "minutes" if style.clock == "minutes" else "hours"
-    clock = "running" if style.clock in TURNS else "as-written"
-    return ColumnOptions(column.name, column.kind, times=times, clock=clock)
 
 
 def _runs(structure: Structure) -> Iterator[RowRun]:

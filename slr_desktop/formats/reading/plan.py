@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum, StrEnum
 from typing import Any
 
 from slr_desktop.formats.reading.options import ColumnOptions, ReadOptions
 from slr_desktop.model.errors import InputError
-from slr_desktop.model.table import Table
+from slr_desktop.model.table import Column, Kind, Table
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,6 @@ class Plan:
     tables: tuple[FoundTable, ...]
     rows: tuple[RowRun, ...]
     """The first thousand runs."""
-    columns: tuple[ColumnOptions, ...]
     notes: tuple[Note, ...]
 
 
@@ -108,3 +107,19 @@ class Reading:
     """The columns that could be x or y. Of exactly two, the first is x."""
     is_partial: bool
     """Only the head was read, and there is more."""
+
+    def full_plan(self) -> Plan:
+        """With every column's rule among its options."""
+        rules = tuple(map(rule_of, self.table.columns))
+        return replace(self.plan, options=replace(self.plan.options, columns=rules))
+
+
+def rule_of(column: Column) -> ColumnOptions:
+    """How the column was read."""
+    style, rule = column.style, ColumnOptions(column.name, column.kind)
+    if column.kind is not Kind.TIME:
+        return replace(rule, decimal=style.decimal, date_order=style.date_order)
+    times = "minutes" if style.clock == "minutes" else "hours"
+    return replace(
+        rule, times=times, clock="as-written" if style.clock in ("", times) else "running"
+    )

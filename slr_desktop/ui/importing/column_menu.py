@@ -8,6 +8,8 @@ from typing import Any
 from PySide6.QtWidgets import QMenu
 
 from slr_desktop.formats.reading import ColumnOptions
+from slr_desktop.formats.reading.options import overlaid
+from slr_desktop.formats.reading.plan import rule_of
 from slr_desktop.model.table import Column, Kind
 
 _KINDS = {Kind.NUMBER: "Just numbers", Kind.DATE: "Dates", Kind.TIME: "Times", Kind.TEXT: "Text"}
@@ -30,19 +32,12 @@ def fill_column_menu(
     menu: QMenu, column: Column, options: ColumnOptions, change: Callable[[ColumnOptions], object]
 ) -> None:
     """The way in force is ticked, whether the user set it or the reader worked it out."""
-    style = column.style
-    found = {
-        "kind": column.kind,
-        "decimal": style.decimal,
-        "date_order": style.date_order,
-        "times": "minutes" if style.clock == "minutes" else "hours",
-        "clock": "as-written" if style.clock in ("", "minutes") else "running",
-    }
+    found = overlaid(rule_of(column), options)
     for name in ("kind", *_OPTIONS_OF[column.kind]):
         for value, label in WAYS.get(name, _KINDS).items():
             action = menu.addAction(label, partial(change, replace(options, **{name: value})))
             action.setCheckable(True)
-            action.setChecked(value == (getattr(options, name) or found.get(name)))
+            action.setChecked(value == getattr(found, name))
         menu.addSeparator()
     automatic = ColumnOptions(options.name)
     menu.addAction("Work it out", partial(change, automatic)).setEnabled(options != automatic)

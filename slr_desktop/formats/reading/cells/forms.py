@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import IntEnum
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
@@ -71,7 +72,7 @@ class Spelling(NamedTuple):
     """Gives NaN where the digits make no value, as in 31/31/2024."""
 
 
-BLANK, WORD, WHOLE_NUMBER = Form(Look.BLANK), Form(Look.WORD), Form(Look.NUMBER)
+BLANK, WORD = Form(Look.BLANK), Form(Look.WORD)
 
 
 class Forms:
@@ -79,8 +80,14 @@ class Forms:
 
     def __init__(self) -> None:
         self._codes = {BLANK: 0, WORD: 1}
+        self._lock = Lock()
 
-    def code(self, form: Form) -> int:
+    def codes(self, forms: Sequence[Form]) -> Codes:
+        with self._lock:
+            codes = {form: self._code(form) for form in dict.fromkeys(forms)}
+        return np.fromiter(map(codes.__getitem__, forms), np.uint16, len(forms))
+
+    def _code(self, form: Form) -> int:
         # Serial numbers like 12ab would otherwise give each cell a unit of its own.
         if form.unit and len(self._codes) >= _MOST_FORMS and form not in self._codes:
             form = WORD
@@ -99,5 +106,5 @@ def integers(characters: Characters, *places: range | list[int]) -> Floats:
     weights = np.zeros((len(places), characters.shape[1]))
     for row, digits in zip(weights, places, strict=True):
         row[list(digits)] = 10.0 ** np.arange(len(digits))[::-1]
-    numbers: Floats = weights @ (characters - ord("0")).astype(float).T
+    numbers: Floats = weights @ (characters & 0x0F).astype(float).T
     return numbers

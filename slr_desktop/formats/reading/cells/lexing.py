@@ -8,14 +8,12 @@ whether they stand in two columns or in thousands.
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import accumulate, count
-from typing import NamedTuple, TypeVar
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from slr_desktop.formats.reading.cells import spelling
 from slr_desktop.formats.reading.cells.dates import date_spelling, time_spelling
@@ -29,13 +27,11 @@ from slr_desktop.formats.reading.cells.forms import (
     Look,
     Spelling,
 )
+from slr_desktop.formats.reading.cells.grouping import grouped, keys_of
 from slr_desktop.formats.reading.cells.numbers import number_spelling
 from slr_desktop.formats.reading.cells.spelling import BREAK, END, STORED, UNCALCULATED
 from slr_desktop.model.table import Floats, Rows
 
-H = TypeVar("H", bound=Hashable)
-
-_SHAPE = bytes.maketrans(b"012345678", b"9" * 9)
 # Not Unicode normalisation, which would turn 10² into 102. Each character keeps its place.
 _LOOKALIKES = str.maketrans(
     "０１２３４５６７８９．，＋％￥−–‐‑－’\u00a0\u2009\u202f\u200b\u200e\u200f\ufeff",
@@ -58,54 +54,58 @@ class Cells(NamedTuple):
     """Where each cell begins in the data, and then where the data end."""
 
 
-def numbered(items: Sequence[H]) -> tuple[list[H], Rows]:
-    """The different items in order of appearance, and each item's place among them."""
-    places: dict[H, int] = defaultdict(count().__next__)
-    numbers = np.fromiter(map(places.__getitem__, items), np.intp, len(items))
-    return list(places), numbers
-
-
 def as_cell(text: str) -> str:
     """Without the characters that the reader keeps for itself."""
     return text if text.isprintable() else text.translate(_CONTROLS)
 
 
-def as_text(cell: str) -> str:
-    return cell.strip().removeprefix(STORED).replace(BREAK, "\n")
+def as_texts(cells: list[str]) -> list[str]:
+    if not "".join(cells).isprintable():
+        cells = [cell.replace(STORED, "").replace(BREAK, "\n") for cell in cells]
+    return list(map(str.strip, cells))
 
 
 def lex_texts(texts: Iterable[str], forms: Forms) -> Cells:
     return lex("".join([as_cell(text) + END for text in texts]).encode(errors="replace"), forms)
 
 
-def lex(data: bytes, forms: Forms) -> Cells:
-    """`data` is UTF-8, with `END` after each cell."""
-    shapes, ids = numbered(data.translate(_SHAPE).split(END.encode())[:-1])
-    sizes = np.fromiter(map(len, shapes), np.intp, len(shapes))
-    starts = np.zeros(len(ids) + 1, np.intp)
-    np.cumsum((sizes + 1)[ids], out=starts[1:])
-    # Small integers sort in one pass.
-    by_shape = np.argsort(ids.astype(np.min_scalar_type(len(shapes))), kind="stable")
-    edges = np.concatenate([[0], np.cumsum(np.bincount(ids))])
-    firsts = starts[by_shape[edges[:-1]]].tolist()
-    texts = [data[at : at + len(shape)].decode() for at, shape in zip(firsts, shapes, strict=True)]
+def texts_at(data: bytes, starts: Rows, sizes: Rows) -> list[str]:
+    spans = zip(starts.tolist(), (starts + sizes).tolist(), strict=True)
+    joined = END.encode().join([data[start:stop] for start, stop in spans])
+    return joined.decode().split(END)[: len(starts)]
+
+
+def lex(data: bytes, forms: Forms, separator: str = END) -> Cells:
+    """`data` is UTF-8, with the separator or a line feed after each cell."""
+    buffer = np.frombuffer(data, np.uint8)
+    ends = np.flatnonzero((buffer == ord(separator)) | (buffer == ord("\n")))
+    starts = np.concatenate([[0], ends + 1])
+    sizes, digits = ends - starts[:-1], buffer - ord("0")
+    shapes = (buffer - digits * (digits < 10)).tobytes()
+    firsts, ids = grouped(keys_of(shapes, starts[:-1], sizes))
+    texts = texts_at(data, starts[firsts], sizes[firsts])
     spellings = list(map(spelling_of, texts))
-    codes = np.array([forms.code(each.form) for each in spellings], np.uint16)[ids]
-    values, buffer = np.full(len(ids), np.nan), np.frombuffer(data, np.uint8)
+    codes = forms.codes([each.form for each in spellings]).take(ids)
+    values = np.full(len(ids), np.nan)
+    # Small integers sort in one pass.
+    by_shape = np.argsort(ids.astype(np.min_scalar_type(len(firsts))), kind="stable")
+    edges = np.concatenate([[0], np.cumsum(np.bincount(ids))])
     for shape, (form, read) in enumerate(spellings):
         if read is None:
             continue
         cells = by_shape[edges[shape] : edges[shape + 1]]
-        values[cells] = found = read(_characters(buffer, starts[cells], texts[shape]))
-        codes[cells[np.isnan(found)]] = forms.code(WORD)
+        values[cells] = found = read(_characters(data, starts.take(cells), texts[shape]))
+        codes[cells[np.isnan(found)]] = forms.codes([WORD])
         if form.twofold and form.look is not Look.DATE:
             # Nobody writes 0,125 for a hundred and twenty-five.
-            codes[cells[np.abs(found) < 1]] = forms.code(form._replace(twofold=False))
+            codes[cells[np.abs(found) < 1]] = forms.codes([form._replace(twofold=False)])
     return Cells(codes, values, starts)
 
 
-def _characters(buffer: Characters, starts: Rows, example: str) -> Characters:
-    cells: Characters = sliding_window_view(buffer, len(example.encode()))[starts]
+def _characters(data: bytes, starts: Rows, example: str) -> Characters:
+    size = len(example.encode())
+    windows = np.ndarray(len(data) - size + 1, f"V{size}", data, strides=1)
+    cells: Characters = windows[starts].view(np.uint8).reshape(-1, size)
     if example.isascii():
         return cells
     cells = cells[:, list(accumulate((len(each.encode()) for each in example[:-1]), initial=0))]
@@ -130,11 +130,11 @@ def spelling_of(text: str) -> Spelling:
     if len(text) > _LONGEST_VALUE:
         return Spelling(Form(Look.COMMENT) if text.startswith(("#", "//")) else WORD)
     # The readers take any digit for one of 0 to 9.
-    may_be_value = re.search(r"[-—0-9]", text) and not re.search(r"[^\D0-9]|İ", text)
-    if may_be_value and (
-        found := date_spelling(text) or time_spelling(text) or number_spelling(text)
-    ):
-        return found
+    if re.search(r"[-—0-9]", text) and not re.search(r"[^\D0-9]|İ", text):
+        is_plain = re.fullmatch(r"-?\d*[.,]?\d*", text)
+        found = None if is_plain else date_spelling(text) or time_spelling(text)
+        if found := found or number_spelling(text):
+            return found
     sign = re.fullmatch(_SIGNS, text)
     return Spelling(Form(Look[sign.lastgroup]) if sign and sign.lastgroup else WORD)
 

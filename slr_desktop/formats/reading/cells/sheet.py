@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import accumulate, count, islice
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from slr_desktop.formats.reading.cells.blocks import Block, text_blocks
 from slr_desktop.formats.reading.cells.forms import Codes, Form, Forms
-from slr_desktop.formats.reading.cells.lexing import as_text, numbered
+from slr_desktop.formats.reading.cells.lexing import as_texts
 from slr_desktop.formats.reading.cells.spelling import END
 from slr_desktop.formats.reading.plan import Note
 from slr_desktop.model.errors import Progress, no_progress
 from slr_desktop.model.table import NO_ROWS, Floats, Rows
+from slr_desktop.model.threads import in_parallel
 
+S = TypeVar("S", bound=np.generic)
 Tally = tuple[tuple[Form, int], ...]
 """How many of a column's cells have each form."""
 
@@ -52,7 +57,7 @@ class Sheet:
     @cached_property
     def edges(self) -> list[int]:
         """Each block's first row, and then the number of rows."""
-        return list(accumulate((len(block.lengths) for block in self.blocks), initial=0))
+        return list(accumulate((block.codes.shape[1] for block in self.blocks), initial=0))
 
     def __len__(self) -> int:
         return self.edges[-1]
@@ -65,71 +70,87 @@ class Sheet:
         index = bisect_right(self.edges, row) - 1
         return self.blocks[index], row - self.edges[index]
 
+    def lengths(self, rows: Rows) -> Rows:
+        parts = Selection(self, rows).parts
+        return np.concatenate([NO_ROWS, *(part.block.lengths(part.rows) for part in parts)])
+
     def cells(self, row: int) -> list[str]:
         block, place = self.locate(row)
         return block.cells(place)
 
     def texts(self, row: int, columns: slice) -> list[str]:
-        return [as_text(cell) for cell in self.cells(row)[columns]]
+        return as_texts(self.cells(row)[columns])
+
+
+class Part(NamedTuple):
+    block: Block
+    rows: Rows
+    """Within the block."""
+    places: slice
+    """Within the selection."""
+
+    def take(self, cells: NDArray[S], columns: range) -> NDArray[S]:
+        """From the block's codes or values, as far to the right as it reaches."""
+        first, last = self.rows[0], self.rows[-1]
+        rows = slice(first, last + 1) if last - first < len(self.rows) else self.rows
+        return cells[columns.start : columns.stop, rows]
 
 
 class Selection:
-    """Some of a sheet's rows. They count from 0 again here."""
+    """Some of a sheet's rows, which count from 0 again here."""
 
     def __init__(self, sheet: Sheet, rows: Rows) -> None:
-        self.rows, self.forms = rows, sheet.forms
+        self.rows, self.forms, self._sheet = rows, sheet.forms, sheet
         cuts = np.searchsorted(rows, sheet.edges).tolist()
-        self._parts: list[tuple[Block, slice | Rows, int, slice]] = []
-        for block, top, start, stop in zip(sheet.blocks, sheet.edges, cuts, cuts[1:], strict=False):
-            if start < stop:
-                first, last = int(rows[start]) - top, int(rows[stop - 1]) - top
-                is_run = last - first == stop - start - 1
-                inner = slice(first, last + 1) if is_run else rows[start:stop] - top
-                self._parts.append((block, inner, top, slice(start, stop)))
+        spans = zip(sheet.blocks, sheet.edges, cuts, cuts[1:], strict=False)
+        self.parts = [
+            Part(block, rows[start:stop] - top, slice(start, stop))
+            for block, top, start, stop in spans
+            if start < stop
+        ]
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def values(self, column: int) -> Floats:
-        values = np.empty(len(self))
-        for block, inner, _, outer in self._parts:
-            values[outer] = block.values[column, inner] if column < len(block.values) else np.nan
+    def values(self, columns: range) -> Floats:
+        """By column, then by row."""
+        values = np.empty((len(columns), len(self)))
+        for part in self.parts:
+            found = part.take(part.block.values, columns)
+            values[: len(found), part.places], values[len(found) :, part.places] = found, np.nan
         return values
 
-    def codes(self, column: int) -> Codes:
-        codes = np.zeros(len(self), np.uint16)
-        for block, inner, _, outer in self._parts:
-            if column < len(block.codes):
-                codes[outer] = block.codes[column, inner]
+    def codes(self, columns: range) -> Codes:
+        codes = np.zeros((len(columns), len(self)), np.uint16)
+        for part in self.parts:
+            found = part.take(part.block.codes, columns)
+            codes[: len(found), part.places] = found
         return codes
 
-    def distinct(self, column: int, chosen: Rows | None = None) -> tuple[list[str], Rows]:
-        """The different texts of all the cells, or of those chosen, and each one's place."""
-        rows = self.rows if chosen is None else self.rows[chosen]
-        texts: list[str] = []
-        places = [NO_ROWS]
-        for block, _, top, _ in self._parts:
-            start, stop = rows.searchsorted((top, top + len(block.lengths)))
-            if start < stop:
-                some, among = block.distinct(column, rows[start:stop] - top)
-                places.append(among + len(texts))
-                texts += some
-        texts, merged = numbered(texts)
-        return texts, merged[np.concatenate(places)]
+    def distinct(self, columns: Sequence[int]) -> tuple[list[str], Rows]:
+        """The different texts in those columns, and by column and row each cell's place."""
+        known: dict[str, int] = defaultdict(count().__next__)
+        places = np.empty((len(columns), len(self)), np.intp)
+        found = in_parallel(lambda p: p.block.distinct(np.array(columns), p.rows), self.parts)
+        for part, (cells, among) in zip(self.parts, found, strict=True):
+            numbers = np.fromiter(map(known.__getitem__, as_texts(cells)), np.intp, len(cells))
+            places[:, part.places] = numbers.take(among)
+        return list(known), places
 
     def texts(self, column: int, chosen: Rows) -> list[str]:
-        texts, places = self.distinct(column, chosen)
-        return [texts[place] for place in places.tolist()]
+        texts, places = Selection(self._sheet, self.rows[chosen]).distinct([column])
+        return [texts[place] for place in places[0].tolist()]
 
-    def tallies(self, columns: range) -> Iterator[Tally]:
-        forms = self.forms.all
-        counts = np.zeros((len(columns), len(forms)), np.intp)
-        for block, inner, _, _ in self._parts:
-            codes = block.codes[columns.start : columns.stop, inner]
-            keys = codes + len(forms) * np.arange(len(codes))[:, None]
-            counts.flat[:] += np.bincount(keys.ravel(), minlength=counts.size)
-        known: dict[bytes, Tally] = {}
-        for row in counts[:, 1:]:
-            if (key := row.tobytes()) not in known:
-                known[key] = tuple((forms[at + 1], int(row[at])) for at in np.flatnonzero(row))
-            yield known[key]
+
+def tallies(codes: Codes, forms: Forms) -> Iterator[Tally]:
+    """For each column."""
+    every, known = forms.all, dict[bytes, Tally]()
+    for column in codes:
+        # Counting is slow beside this, and most columns have one form.
+        is_uniform = len(column) > 1000 and not (column != column[0]).any()
+        counts = np.bincount(column[:1] if is_uniform else column) * (
+            len(column) if is_uniform else 1
+        )
+        if (key := counts.tobytes()) not in known:
+            known[key] = tuple((every[at], int(counts[at])) for at in np.flatnonzero(counts) if at)
+        yield known[key]

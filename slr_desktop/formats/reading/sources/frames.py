@@ -1,20 +1,19 @@
-"""Rows that come through polars: Parquet, SPSS and Stata, and the regular bulk of a large text."""
+"""Parquet, SPSS and Stata files, whose columns already have names and types."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from slr_desktop.formats.reading.cells.blocks import Block, TextBlock, row_lengths
-from slr_desktop.formats.reading.cells.forms import WHOLE_NUMBER, Codes, Form, Forms, Look
-from slr_desktop.formats.reading.cells.lexing import as_cell, as_text, lex
+from slr_desktop.formats.reading.cells.forms import Form, Forms, Look
+from slr_desktop.formats.reading.cells.grouping import grouped, keys_of
+from slr_desktop.formats.reading.cells.lexing import as_cell, lex, texts_at
 from slr_desktop.formats.reading.cells.sheet import Sheet
-from slr_desktop.formats.reading.cells.spelling import END, shown
+from slr_desktop.formats.reading.cells.spelling import BREAK, END, STORED, shown
 from slr_desktop.formats.reading.limits import check_bytes, check_shape
 from slr_desktop.formats.reading.plan import NoTableError, Note
 from slr_desktop.model.errors import InputError, Progress
@@ -22,140 +21,46 @@ from slr_desktop.model.numbers import DAY
 from slr_desktop.model.table import Floats, Rows
 
 _CELLS_IN_A_BLOCK = 2_000_000
-_MOST_TEXT_COLUMNS = 40
-"""Each costs several calls of polars, which many short columns do not repay."""
 _TICKS = {"ms": 10**3, "us": 10**6, "ns": 10**9}
 _CALENDAR = -719_162 * DAY, 2_932_897 * DAY
 """The years 1 to 9999."""
-_HIDDEN_POINT = "\x02"
 
 
 class FrameBlock:
     def __init__(self, frame: pl.DataFrame, forms: Forms) -> None:
-        self._columns, self._forms = frame.get_columns(), forms
-        self._labels: dict[int, tuple[list[str], Rows]] = {}
-        self.lengths = np.broadcast_to(np.intp(frame.width), len(frame))
+        self._frame = frame
         self.codes = np.empty(frame.shape[::-1], np.uint16)
         self.values = np.empty(frame.shape[::-1])
-        for index, column in enumerate(self._columns):
+        for index, column in enumerate(frame):
             if column.dtype == pl.String:
-                self.codes[index], self.values[index] = self._lexed(index, column.fill_null(""))
-                continue
-            look, self.values[index] = _stored(column)
-            has_value = np.isfinite(self.values[index])
-            self.codes[index] = has_value * np.uint16(forms.code(Form(look)))
-            if not has_value.all():
-                self.values[index, ~has_value] = np.nan
+                codes, values, _ = lex(_joined(column), forms)
+            else:
+                look, values = _stored(column)
+                codes = np.isfinite(values) * forms.codes([Form(look)])
+            self.codes[index], self.values[index] = codes, np.where(codes, values, np.nan)
 
-    def _lexed(self, index: int, texts: pl.Series) -> tuple[Codes, Floats]:
-        places: Rows | slice = slice(None)
-        if texts.head(4000).n_unique() < 3500:
-            texts, places = _distinct(texts)
-            self._labels[index] = list(map(as_text, texts.to_list())), places
-        data = texts.str.join(END).cast(pl.Binary).item() + END.encode()
-        if data.count(END.encode()) > len(texts):
-            return self._lexed(index, self._columns[index].fill_null("").str.replace_all(END, " "))
-        cells = lex(data, self._forms)
-        return cells.codes[places], cells.values[places]
+    def lengths(self, rows: Rows) -> Rows:
+        return np.full(len(rows), self._frame.width)
 
-    def cells(self, index: int) -> list[str]:
-        return [
-            "" if (cell := each[index]) is None else as_cell(str(cell)) for each in self._columns
-        ]
+    def cells(self, row: int) -> list[str]:
+        return ["" if cell is None else as_cell(str(cell)) for cell in self._frame.row(row)]
 
-    def distinct(self, column: int, rows: Rows) -> tuple[list[str], Rows]:
-        if column >= len(self._columns):
-            return [""], np.zeros(len(rows), np.intp)
-        if column in self._labels and len(rows) == len(self.lengths):
-            return self._labels[column]
-        cells = self._columns[column].gather(rows)
-        texts = cells.dt.to_string() if cells.dtype.is_temporal() else cells.cast(pl.String)
-        if cells.dtype.is_float():
-            texts = texts.fill_null("").str.strip_suffix(".0")
-        texts, places = _distinct(texts.fill_null("").str.strip_chars())
-        return texts.to_list(), places
-
-
-class ParsedBlock(FrameBlock):
-    """Text whose plain numbers polars has read. Their spelling is looked up on demand."""
-
-    def __init__(self, frame: pl.DataFrame, forms: Forms, data: bytes, marks: str) -> None:
-        """`marks` are the separator and the decimal mark."""
-        super().__init__(frame, forms)
-        self._data, self._separator = data, marks[0]
-        fractional = np.uint16(forms.code(Form(Look.NUMBER, marks[1])))
-        for index, column in enumerate(self._columns):
-            if column.dtype == pl.Float64:
-                values = self.values[index]
-                self.codes[index, np.floor(values) < values] = fractional
-            if column.dtype != pl.String:
-                self._columns[index] = column.clear()
-
-    @cached_property
-    def _as_written(self) -> TextBlock:
-        lengths = row_lengths(self._data, self._separator)
-        return TextBlock(self._data, self._separator, lengths, Forms())
-
-    def cells(self, index: int) -> list[str]:
-        start, stop = self._line_ends[index : index + 2]
-        return self._data[start + 1 : stop].decode().split(self._separator)
-
-    @cached_property
-    def _line_ends(self) -> Rows:
-        return np.append(-1, np.flatnonzero(np.frombuffer(self._data, np.uint8) == ord("\n")))
-
-    def distinct(self, column: int, rows: Rows) -> tuple[list[str], Rows]:
-        if column < len(self._columns) and self._columns[column].dtype != pl.String:
-            return self._as_written.distinct(column, rows)
-        return super().distinct(column, rows)
-
-
-def parsed_like(above: Block, data: bytes, separator: str, forms: Forms) -> ParsedBlock | None:
-    """The rows, if each column of plain numbers in the rows above goes on in the same way."""
-    recent, width = above.codes[:, 1:][:, -200:], int(above.lengths[-1])
-    whole, bare = forms.code(WHOLE_NUMBER), {}
-    for mark in ".,":
-        sure, twofold = (forms.code(Form(Look.NUMBER, mark, each)) for each in (False, True))
-        is_bare = np.isin(recent, (0, whole, sure, twofold)).all(axis=1)
-        # Parsing loses the difference between 1.5 and 1.500, so the mark must be known by now.
-        bare[mark] = is_bare & (recent == sure).any(axis=1)
-    mark = max(bare, key=lambda each: bare[each].sum())
-    is_whole = np.isin(recent, (0, whole)).all(axis=1) & recent.any(axis=1)
-    types = [
-        pl.Float64 if has_mark else pl.Int64 if has_none else pl.String
-        for has_mark, has_none in zip(bare[mark][:width], np.asarray(is_whole), strict=False)
-    ]
-    if types.count(pl.String) > _MOST_TEXT_COLUMNS or len(above.lengths) < 2:
-        return None
-    # Told of a decimal comma, polars would still take 1.234 for a little over one.
-    hides_points = mark == "," and b"." in data
-    header = separator.join(names := [f"c{index}" for index in range(width)]).encode()
-    try:
-        frame = pl.read_csv(
-            b"%s\n%s"
-            % (header, data.replace(b".", _HIDDEN_POINT.encode()) if hides_points else data),
-            separator=separator,
-            quote_char=None,
-            schema=dict(zip(names, types, strict=True)),
-            decimal_comma=mark == ",",
+    def distinct(self, columns: Rows, rows: Rows) -> tuple[list[str], Rows]:
+        chosen = (self._frame.to_series(column).gather(rows) for column in columns.tolist())
+        data = b"".join(map(_joined, chosen))
+        ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord(END))
+        sizes = np.diff(ends, prepend=-1) - 1
+        firsts, places = grouped(keys_of(data, ends - sizes, sizes))
+        return texts_at(data, (ends - sizes)[firsts], sizes[firsts]), places.reshape(
+            len(columns), -1
         )
-    except pl.exceptions.PolarsError:
-        return None
-    if hides_points:
-        frame = frame.with_columns(pl.col(pl.String).str.replace_all(_HIDDEN_POINT, "."))
-    if any(each.dtype == pl.Float64 and each.is_infinite().any() for each in frame):
-        return None
-    block = ParsedBlock(frame, forms, data, separator + mark)
-    if not block.codes[-1].all():
-        block.lengths = row_lengths(data, separator)
-    return block
 
 
-def _distinct(texts: pl.Series) -> tuple[pl.Series, Rows]:
-    labels = texts.unique(maintain_order=True)
-    if len(labels) == len(texts):
-        return labels, np.arange(len(texts))
-    return labels, texts.cast(pl.Enum(labels)).to_physical().to_numpy().astype(np.intp)
+def _joined(cells: pl.Series) -> bytes:
+    texts = cells.dt.to_string() if cells.dtype.is_temporal() else cells.cast(pl.String)
+    texts = texts.fill_null("").str.replace_many({"\n": BREAK, END: " ", "\0": "", STORED: ""})
+    joined = (texts.str.strip_suffix(".0") if cells.dtype.is_float() else texts).str.join(END)
+    return bytes(joined.cast(pl.Binary).item()) + END.encode()
 
 
 def _stored(column: pl.Series) -> tuple[Look, Floats]:

@@ -10,7 +10,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from slr_desktop.formats.reading.cells.blocks import row_lengths
 from slr_desktop.formats.reading.cells.forms import Characters
 from slr_desktop.formats.reading.cells.spelling import BREAK, END, FOOTNOTE, FOOTNOTE_LETTERS
 from slr_desktop.formats.reading.options import BLANKS, SPACED, WIDE_BLANKS
@@ -24,6 +23,7 @@ _SPACED_CELL = {
     WIDE_BLANKS: rf"{_QUOTED}|[^ \t]+(?: [^ \t]+)*",
 }
 _FLAGGED = rf"[^ \t]*\d (?:{FOOTNOTE}|{FOOTNOTE_LETTERS})(?![^ \t])"
+_NUMERALS = b"0123456789+-.,eE"
 _TRAILING_COMMENT = r"([0-9])[ \t]+# .*$"
 
 
@@ -60,9 +60,8 @@ class Marked:
         quotes = np.flatnonzero(text == _QUOTE)
         if not self._are_regular(text, quotes):
             quotes = self._real_quotes(data)
-        inside = np.zeros(len(text), bool)
-        inside[quotes] = True
-        np.logical_xor.accumulate(inside, out=inside)
+        runs = np.diff(quotes, prepend=0, append=len(text))
+        inside = np.repeat(np.arange(len(runs)) % 2 == 1, runs)
         text[(text == ord(self._separator)) & ~inside] = ord(END)
         text[(text == _LINE_FEED) & inside] = ord(BREAK)
         # Of a doubled quote, the second stays.
@@ -77,7 +76,8 @@ class Marked:
             return False
         beside = np.concatenate([text[opening - 1], text[closing + 1]])
         breaks = np.searchsorted(quotes, np.flatnonzero(text == _LINE_FEED))
-        return bool(np.isin(beside, (mark, _QUOTE, _LINE_FEED)).all() and not (breaks % 2).any())
+        are_edges = (beside == mark) | (beside == _QUOTE) | (beside == _LINE_FEED)
+        return bool(are_edges.all() and not (breaks % 2).any())
 
     def _real_quotes(self, data: bytes) -> Rows:
         mark = re.escape(self._separator.encode())
@@ -116,12 +116,12 @@ class Spaced:
         self._width = commonest(len(self._cells(line, self._cell)) for line in self._sample)
 
     def split(self, data: bytes) -> tuple[bytes, str]:
-        if not data.translate(None, b"0123456789+-.,eE \t\n"):
+        if not data.translate(None, _NUMERALS + b" \t\n"):
             tight = b"\n" + data.replace(b"\t", b" ")
             while b"  " in tight:
                 tight = tight.replace(b"  ", b" ")
             tight = tight.replace(b"\n ", b"\n").replace(b" \n", b"\n")[1:]
-            if (row_lengths(tight, " ") == self._width).all():
+            if not tight.translate(None, _NUMERALS).replace(b" " * (self._width - 1) + b"\n", b""):
                 return tight, " "
         rows = map(self._row, split_lines(data.decode()))
         return "".join([f"{END.join(row)}\n" for row in rows]).encode(), END
@@ -137,20 +137,19 @@ class Spaced:
         cells = self._cells(line, self._cell)
         if len(cells) == self._width or not cells or cells[0].startswith(("#", "//")):
             return cells
-        closely = self._cells(line, re.compile(_SPACED_CELL[BLANKS]))
-        flagged = self._cells(line, re.compile(f"{_FLAGGED}|{_SPACED_CELL[BLANKS]}"))
-        ways = [closely, self._placed(line, cells), flagged]
-        if re.search("[a-z]{2}", line):
-            ways.insert(0, ways[1])
+        close = re.compile(_SPACED_CELL[BLANKS])
+        flagged = re.compile(f"{_FLAGGED}|{close.pattern}")
+        closely, placed = self._cells(line, close), self._placed(line, self._cell)
+        # Blanks part numbers, but may well stand inside a label.
+        ways = [placed, closely] if re.search("[a-z]{2}", line) else [closely, placed]
+        ways += [self._placed(line, close), self._cells(line, flagged)]
         return next((way for way in ways if len(way) == self._width), cells)
-
-    def _spans(self, line: str) -> list[tuple[int, int]]:
-        return [cell.span() for cell in self._cell.finditer(line.expandtabs())]
 
     @cached_property
     def _columns(self) -> list[tuple[int, int]]:
         """Where the columns stand; empty if the text is not aligned."""
-        full = [spans for line in self._sample if len(spans := self._spans(line)) == self._width]
+        every = (_spans(line, self._cell) for line in self._sample)
+        full = [spans for spans in every if len(spans) == self._width]
         columns = [
             (min(start for start, _ in spans), max(end for _, end in spans))
             for spans in zip(*full, strict=True)
@@ -159,13 +158,18 @@ class Spaced:
         is_padded = any("  " in line.expandtabs() for line in self._sample)
         return columns if is_padded and all(a[1] < b[0] for a, b in pairwise(columns)) else []
 
-    def _placed(self, line: str, cells: list[str]) -> list[str]:
+    def _placed(self, line: str, cell: re.Pattern[str]) -> list[str]:
+        cells = self._cells(line, cell)
         places = [
             [index for index, (low, high) in enumerate(self._columns) if start < high and low < end]
-            for start, end in self._spans(line)
+            for start, end in _spans(line, cell)
         ]
         if len(places) != len(cells) or any(len(place) != 1 for place in places):
             return []
-        placed = {place[0]: cell for place, cell in zip(places, cells, strict=True)}
+        placed = {place[0]: text for place, text in zip(places, cells, strict=True)}
         is_clear = len(placed) == len(cells)
         return [placed.get(index, "") for index in range(self._width)] if is_clear else []
+
+
+def _spans(line: str, cell: re.Pattern[str]) -> list[tuple[int, int]]:
+    return [each.span() for each in cell.finditer(line.expandtabs())]

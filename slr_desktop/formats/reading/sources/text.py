@@ -9,7 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from slr_desktop.formats.reading.cells.blocks import text_blocks
+import numpy as np
+
+from slr_desktop.formats.reading.cells.blocks import Block, text_blocks
 from slr_desktop.formats.reading.cells.forms import Forms
 from slr_desktop.formats.reading.cells.sheet import Sheet
 from slr_desktop.formats.reading.cells.spelling import BREAK, END, STORED
@@ -20,10 +22,9 @@ from slr_desktop.formats.reading.sources.foreign import refuse_markup
 from slr_desktop.formats.reading.sources.separators import find_separator
 from slr_desktop.formats.reading.sources.splitting import split_lines, splitter
 from slr_desktop.model.errors import InputError, Progress
+from slr_desktop.model.threads import in_parallel
 
-FIRST_BLOCK, BLOCK = 2**16, 2**21
-POLARS_FROM = 2**23
-"""In a smaller text, loading polars takes longer than it saves."""
+BLOCK = 2**20
 CODE_PAGES = {
     "cp1252": "Western",
     "cp1250": "Central European",
@@ -128,29 +129,25 @@ def tidy_lines(data: bytes) -> bytes:
 
 
 def _sheet_of(data: bytes, options: ReadOptions, progress: Progress) -> Sheet:
-    start = data[:FIRST_BLOCK]
+    start = data[: 2**16]
     if len(re.findall(rb"[\x02-\x08\x0e-\x19]", start)) > 2 + len(start) // 100:
         raise InputError(_BINARY)
     refuse_markup(start)
     sample = _sample(data, options)
     separator = options.separator or find_separator(sample)
     sheet, lines = Sheet([], Forms(), separator), splitter(separator, sample)
-    done = rows = 0
-    for part in _parts(data):
-        progress(done / len(data))
-        cells, mark = lines.split(part)
-        block = None
-        if sheet.blocks and len(data) > POLARS_FROM:
-            from slr_desktop.formats.reading.sources.frames import parsed_like
 
-            block = parsed_like(sheet.blocks[-1], cells, mark, sheet.forms)
-        for each in [block] if block else text_blocks(cells, mark, sheet.forms):
-            sheet.blocks.append(each)
-            rows += len(each.lengths)
-        done += len(part)
+    def blocks_of(part: slice) -> list[Block]:
+        return text_blocks(*lines.split(data[part]), sheet.forms)
+
+    parts, rows = list(_parts(data)), 0
+    for part, blocks in zip(parts, in_parallel(blocks_of, parts), strict=True):
+        progress(part.stop / len(data))
+        sheet.blocks += blocks
+        rows += sum(block.codes.shape[1] for block in blocks)
         # The rows so far tell early whether the whole will be far too large.
-        expected = max(rows, rows * len(data) // done // 4)
-        check_shape(expected - _ROWS_AROUND, min(len(each.codes) for each in sheet.blocks))
+        expected = max(rows, rows * len(data) // part.stop // 4)
+        check_shape(expected - _ROWS_AROUND, min(len(block.codes) for block in blocks))
     return sheet
 
 
@@ -168,16 +165,16 @@ def _sample(data: bytes, options: ReadOptions) -> list[str]:
     return lines[max(first - _SAMPLE_LINES // 10, 0) :][:_SAMPLE_LINES]
 
 
-def _parts(data: bytes) -> Iterator[bytes]:
-    """Whole rows. The first part is small, since it shows how the others can be parsed."""
-    start, size = 0, FIRST_BLOCK if len(data) > POLARS_FROM else BLOCK
+def _parts(data: bytes) -> Iterator[slice]:
+    """Whole rows, even where a quoted cell has line breaks."""
+    start = 0
     while start < len(data):
-        stop = data.find(b"\n", start + size) + 1 or len(data)
+        stop = data.find(b"\n", start + BLOCK) + 1 or len(data)
         if data.find(b'"', start, stop) >= 0:
-            is_open = data.count(b'"', start, stop) % 2
+            is_open = np.count_nonzero(np.frombuffer(data, np.uint8)[start:stop] == ord('"')) % 2
             for _ in range(_LINES_IN_A_CELL if is_open else 0):
                 before, stop = stop, data.find(b"\n", stop) + 1 or len(data)
                 if data.count(b'"', before, stop) % 2:
                     break
-        yield data[start:stop]
-        start, size = stop, BLOCK
+        yield slice(start, stop)
+        start = stop

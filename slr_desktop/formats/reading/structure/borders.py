@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from slr_desktop.formats.reading.cells.forms import Look
 from slr_desktop.formats.reading.cells.sheet import Sheet
 from slr_desktop.formats.reading.cells.spelling import NO_RESULT, is_year_run
 from slr_desktop.formats.reading.options import ReadOptions
@@ -66,7 +67,7 @@ def _suspects(outline: Outline, valued: Rows) -> tuple[Rows, Rows]:
     after_break = ~outline.is_valued[inner.start - 1 : inner.stop - 1]
     changes = (numbers[inner] != numbers[inner.start + 1 : inner.stop + 1]) | after_break
     is_worded = (words[inner] & np.bitwise_or.reduce(values)) > 0
-    is_odd = (changes | is_worded) & ~outline.blank[inner] & ~outline.aside[inner]
+    is_odd = (changes | is_worded) & ~outline.blank[inner]
     rows = np.flatnonzero(is_odd) + inner.start
     below = valued[valued.searchsorted(rows, "right")]
     blanks = np.append(np.flatnonzero(outline.blank), len(values))
@@ -82,6 +83,11 @@ def _suspects(outline: Outline, valued: Rows) -> tuple[Rows, Rows]:
     chosen = names | is_apart & (
         is_unlike | _are_years(outline, rows) & ~_are_years(outline, below)
     )
+    lengths = outline.sheet.lengths
+    after_gap = (gaps > 0) & outline.is_valued[rows]
+    above = valued[valued.searchsorted(rows[after_gap]) - 1]
+    chosen[after_gap] |= lengths(rows[after_gap]) != lengths(above)
+    chosen &= ~outline.aside[rows] | (gaps > 0)
     return rows[chosen], gaps[chosen]
 
 
@@ -98,6 +104,8 @@ def _are_years(outline: Outline, rows: Rows) -> Mask:
 def _heads(line: Line, below: list[Line], after_gap: bool, options: ReadOptions) -> bool:
     if not (columns := value_columns(below)):
         return False
+    if line.outline.aside[line.row]:
+        return line.looks[0] is Look.COMMENT
     values, words = line.values(columns), line.words(columns)
     texts = [line.texts[index] for index in words]
     if any(text in options.missing or re.fullmatch(NO_RESULT, text) for text in texts):
@@ -107,7 +115,15 @@ def _heads(line: Line, below: list[Line], after_gap: bool, options: ReadOptions)
     if values:
         starts_with_word = min(columns) in words and len(words) >= len(values) + (not after_gap)
         is_apart = after_gap or not line.outline.is_valued[line.row - 1]
-        return starts_with_word or (is_apart and is_numbered_header(line, below, columns))
+        if starts_with_word or (is_apart and is_numbered_header(line, below, columns)):
+            return True
+        outline = line.outline
+        above = outline.valued_in(0, line.row)[-2:].tolist()
+        lengths = [
+            {each.length for each in part}
+            for part in (map(outline.line, above), [line, *below[:2]])
+        ]
+        return after_gap and len(lengths[1]) == 1 and not lengths[0] & lengths[1]
     if after_gap:
         return True
     if not line.names_columns(columns):

@@ -57,7 +57,9 @@ class Layout:
         wanted = 1 if min(self.columns, default=0) >= 63 else 2
         are_points = (np.bitwise_count(outline.values[rows]) >= wanted) & ~outline.aside[rows]
         if outline.is_spaced:
-            are_points &= outline.lengths[rows] > max(self.columns)
+            are_points &= outline.sheet.lengths(np.arange(rows.start, rows.stop)) > max(
+                self.columns
+            )
         return int(np.count_nonzero(are_points))
 
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from slr_desktop.formats.reading.cells.forms import Look
 from slr_desktop.formats.reading.cells.sheet import Sheet
 from slr_desktop.formats.reading.options import SPACED
-from slr_desktop.model.table import Mask, Rows
+from slr_desktop.model.table import Mask, Rows, as_rows
 
 _LOOKED_AT = 200
 _BITS = 64
@@ -44,19 +44,15 @@ class Outline:
                 self.blank[start:stop] = True
                 continue
             highest = looks.max(axis=0)
-            self.blank[start:stop] = highest == Look.BLANK
-            is_comment = (looks[0] == Look.COMMENT) & has_comments
-            self.aside[start:stop] = is_comment | (highest == Look.RULE)
-            self.labelled[start:stop] = (looks == Look.SUMMARY).any(axis=0)
-            self.values[start:stop] = values = _packed(looks >= Look.NUMBER, bits)
-            self.numbers[start:stop] = _packed(looks == Look.NUMBER, bits)
-            self.words[start:stop] = _packed(looks >= Look.WORD, bits) & ~values
+            self.blank[start:stop] = highest == Look.BLANK.value
+            is_comment = (looks[0] == Look.COMMENT.value) & has_comments
+            self.aside[start:stop] = is_comment | (highest == Look.RULE.value)
+            self.labelled[start:stop] = (looks == Look.SUMMARY.value).any(axis=0)
+            self.values[start:stop] = values = _packed(looks >= Look.NUMBER.value, bits)
+            self.numbers[start:stop] = _packed(looks == Look.NUMBER.value, bits)
+            self.words[start:stop] = _packed(looks >= Look.WORD.value, bits) & ~values
         self.is_valued: Mask = (self.values > 0) & ~self.aside
         self.valued: Rows = np.flatnonzero(self.is_valued)
-
-    @cached_property
-    def lengths(self) -> Rows:
-        return np.concatenate([block.lengths for block in self.sheet.blocks])
 
     def valued_in(self, start: int, stop: int) -> Rows:
         low, high = self.valued.searchsorted((start, stop))
@@ -68,7 +64,9 @@ class Outline:
     def line(self, row: int) -> Line:
         if row not in self._lines:
             block, place = self.sheet.locate(row)
-            span = slice(self.columns.start, min(self.columns.stop, int(block.lengths[place])))
+            span = slice(
+                self.columns.start, min(self.columns.stop, int(block.lengths(as_rows(place))[0]))
+            )
             looks = self._looks.take(block.codes[span, place])
             filled = np.flatnonzero(looks)
             self._lines[row] = Line(

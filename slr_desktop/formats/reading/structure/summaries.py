@@ -6,6 +6,7 @@ A label or a blank row is evidence. Numbers that merely add up raise an offer or
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,7 @@ from slr_desktop.model.table import Floats, Rows, as_rows
 
 _COLUMNS_CHECKED = 6
 _MOST_LABELLED = 10_000
+_MOST_SUMMED_UNASKED = 100_000
 _LONGEST_FOOT = 12
 _LONGEST_UNLABELLED_FOOT = 4
 _ROUNDING = 0.005
@@ -71,11 +73,14 @@ def summary_rows(layout: Layout, rows: Rows, options: ReadOptions) -> tuple[Rows
 
 class _Finder:
     def __init__(self, layout: Layout, rows: Rows) -> None:
-        self.outline, self.rows = layout.outline, rows
-        cells, start = Selection(self.outline.sheet, rows), self.outline.columns.start
-        numbers = [c for c, look in layout.columns.items() if look in (Look.NUMBER, Look.MEASURE)]
-        self.columns = [_amounts(cells, start + column) for column in numbers[:_COLUMNS_CHECKED]]
+        self.layout, self.outline, self.rows = layout, layout.outline, rows
         self.labelled: list[int] = np.flatnonzero(self.outline.labelled[rows]).tolist()
+
+    @cached_property
+    def columns(self) -> list[Floats]:
+        cells, start = Selection(self.outline.sheet, self.rows), self.outline.columns.start
+        numbers = [c for c, look in self.layout.columns.items() if look <= Look.MEASURE]
+        return [_amounts(cells, start + column) for column in numbers[:_COLUMNS_CHECKED]]
 
     def findings(self) -> Iterator[_Finding]:
         if len(self.labelled) > min(len(self.rows) // 2 + 1, _MOST_LABELLED):
@@ -87,7 +92,8 @@ class _Finder:
         doubtful = sorted(p for p in set(self.labelled) - set(found) if is_summary(self._label(p)))
         if doubtful:
             yield _Finding(doubtful, self._label_of(doubtful), Level.REMARK)
-        if not found and not doubtful and len(self.columns) > 1:
+        has_gap = np.ptp(self.rows[-_LONGEST_FOOT:]) >= _LONGEST_FOOT
+        if not found and not doubtful and (has_gap or len(self.rows) <= _MOST_SUMMED_UNASKED):
             yield from self._unlabelled()
 
     def _line(self, place: int) -> Line:
@@ -119,11 +125,11 @@ class _Finder:
 
     def _borne_out(self) -> Iterator[int]:
         """Labelled rows whose numbers sum up the rows above, those below, or all the others."""
+        if not self.labelled:
+            return
         count = len(self.rows)
         edges, found = [-1, *self.labelled, count], False
-        others = [
-            _known(np.delete(column, self.labelled)) for column in self.columns if self.labelled
-        ]
+        others = [_known(np.delete(column, self.labelled)) for column in self.columns]
         of_all = [(each.sum(), each.sum() / len(each)) for each in others]
         start = 0
         for before, place, after in zip(edges, edges[1:], edges[2:], strict=False):
@@ -192,10 +198,11 @@ class _Finder:
 
 def _amounts(cells: Selection, column: int) -> Floats:
     """Sums need 1,234 and 950 on one scale before the column has its rule."""
-    values, forms = cells.values(column), cells.forms.all
-    twofold = np.array([form.twofold for form in forms])
+    values: Floats = cells.values(range(column, column + 1))[0]
+    forms = cells.forms.all
+    twofold = np.array([form.twofold and bool(form.mark) for form in forms])
     if twofold.any():
-        codes = cells.codes(column)
+        codes = cells.codes(range(column, column + 1))[0]
         present = [forms[code] for code in np.flatnonzero(np.bincount(codes))]
         decimal = {form.mark for form in present if not form.twofold}
         is_grouping = twofold & [form.mark not in decimal for form in forms]

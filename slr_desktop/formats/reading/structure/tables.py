@@ -68,6 +68,11 @@ def find_structure(sheet: Sheet, options: ReadOptions, progress: Progress) -> St
         chosen = [layout for table in (chosen, *below) for layout in table]
     elif len(tables) > 1:
         notes.append(_note_on_tables(tables, listed, index, options))
+    if len(outline.columns) < sheet.width and all(t[0].outline is outline for t in tables):
+        together = choice("Read them too", table=ALL_TABLES)
+        notes.append(
+            Note("Left out the cells beside the table, past an empty column.", (together,))
+        )
     structure = Structure(chosen[0], listed, index + 1, _roles(chosen, tables), notes=notes)
     structure.notes += [*chosen[0].notes, *_notes_on_rows(structure.roles, chosen, options)]
     _choose_rows(structure, options)
@@ -203,7 +208,7 @@ def _notes_on_rows(
     if len(within):
         yield Note(f"Left out {row_list(within, 4)} as comments or titles.")
     if repeats := [row for layout in chosen[1:] for row in layout.heading]:
-        yield Note(f"Left out {row_list(np.array(repeats), 4)} as further headers.")
+        yield Note(f"Left out another header, in {row_list(np.array(repeats), 4)}.")
     if len(below) and not options.last_row:
         yield Note(f"Left out {row_list(below, 4)} as notes below the table.")
 
@@ -250,21 +255,22 @@ def _misplaced(layout: Layout, rows: Rows, notes: list[Note]) -> Rows:
     sheet, span = layout.outline.sheet, layout.outline.columns
     if not (layout.outline.is_spaced or sheet.separator == ","):
         return NO_ROWS
-    is_odd, end = [], span.start + layout.width
-    for block in sheet.blocks:
-        is_short = layout.outline.is_spaced and block.lengths <= max(layout.columns)
-        is_odd.append(block.codes[end : span.stop].any(axis=0) | is_short)
-    places = np.flatnonzero(np.concatenate(is_odd)[rows])
+    beyond = [
+        block.codes[span.start + layout.width : span.stop].any(axis=0) for block in sheet.blocks
+    ]
+    is_odd = np.concatenate(beyond)[rows]
+    if layout.outline.is_spaced:
+        is_odd |= sheet.lengths(rows) <= max(layout.columns)
+    places = np.flatnonzero(is_odd)
     if not len(places):
         return NO_ROWS
     odd, looks = Selection(sheet, rows[places]), sheet.forms.looks()
     is_sound = np.ones(len(places), bool)
-    for index, column in enumerate(span[:1000]):
-        seen = looks[odd.codes(column)]
+    for index, seen in enumerate(looks.take(odd.codes(span[: layout.width + 1]))):
         if index in layout.columns:
             is_blank = (seen == Look.BLANK) & layout.outline.is_spaced
             is_sound &= ((seen < Look.WORD) | (seen >= Look.NUMBER)) & ~is_blank
-        elif index <= layout.width:
+        else:
             is_sound &= seen < Look.NUMBER
     if is_sound.any():
         notes.append(Note(f"Ignored a remark at the end of {row_list(odd.rows[is_sound], 4)}."))

@@ -15,7 +15,8 @@ from slr_desktop.model.table import Column, Rows
 def unread_cells_again(column: Column, options: ColumnOptions) -> tuple[Rows, Column, list[Note]]:
     """The rows whose cells have only their text, those cells by `options`, and what is said."""
     rows = sorted(column.unreadable)
-    cells = cells_of([column.unreadable[row] for row in rows], options.name, options)
+    cells = cells_of([column.unreadable[row] for row in rows])
+    cells.name, cells.options = options.name, options
     ((read, notes),) = read_columns([cells], None, no_progress)
     read.style = replace(read.style, unit=read.style.unit or column.style.unit)
     return np.array(rows, np.intp), read, notes

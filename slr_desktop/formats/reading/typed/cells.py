@@ -21,14 +21,13 @@ from slr_desktop.formats.reading.cells.spelling import (
     shown,
     unit_key,
 )
-from slr_desktop.formats.reading.options import ValueOptions
 from slr_desktop.formats.reading.sources.separators import find_separator
 from slr_desktop.formats.reading.sources.splitting import split_lines, split_rows
 from slr_desktop.formats.reading.sources.text import tidy_lines
-from slr_desktop.formats.reading.values.cells import ColumnCells, known
+from slr_desktop.formats.reading.values.cells import ColumnCells, cells_by_column, known
 from slr_desktop.formats.reading.values.census import Census, is_number
 from slr_desktop.formats.reading.values.clocks import TURNS
-from slr_desktop.formats.reading.values.columns import text_column, unread_texts
+from slr_desktop.formats.reading.values.columns import text_columns, unread_texts
 from slr_desktop.formats.reading.values.dates import Orders
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.table import Column, Floats, Kind, Style
@@ -48,13 +47,9 @@ def split_block(text: str) -> list[list[str]]:
     return rows
 
 
-def cells_of(
-    texts: Sequence[str], name: str = "", options: ValueOptions | None = None
-) -> ColumnCells:
-    rows = Selection(Sheet.of_rows([(as_cell(text),) for text in texts]), np.arange(len(texts)))
-    return ColumnCells(
-        rows, 0, Census(next(rows.tallies(range(1)))), name, options or ValueOptions()
-    )
+def cells_of(texts: Sequence[str]) -> ColumnCells:
+    sheet = Sheet.of_rows([(as_cell(text),) for text in texts])
+    return cells_by_column(Selection(sheet, np.arange(len(texts))), range(1))[0]
 
 
 def read_cells(texts: Sequence[str], like: Column) -> Column:
@@ -63,7 +58,7 @@ def read_cells(texts: Sequence[str], like: Column) -> Column:
     if is_empty(like):
         _adopt_kind(column, cells.census)
     if column.kind is Kind.TEXT:
-        return replace(text_column(cells, dittos=False), name=like.name, style=like.style)
+        return replace(next(text_columns([cells])), name=like.name, style=like.style)
     if column.kind is Kind.TIME:
         column.values = _times(cells, like)
     elif column.kind is Kind.DATE:

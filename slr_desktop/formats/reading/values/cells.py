@@ -3,39 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from slr_desktop.formats.reading.cells.forms import Codes, Form, Look
-from slr_desktop.formats.reading.cells.sheet import Selection
+from slr_desktop.formats.reading.cells.sheet import Selection, tallies
 from slr_desktop.formats.reading.cells.spelling import shown
 from slr_desktop.formats.reading.options import ValueOptions
 from slr_desktop.formats.reading.plan import Choice, Level, Note, choice
 from slr_desktop.formats.reading.values.census import Census
 from slr_desktop.model.table import Floats, Mask
 
+_WORK_IT_OUT = ValueOptions()
 
+
+@dataclass(eq=False)
 class ColumnCells:
-    def __init__(
-        self, rows: Selection, source: int, census: Census, name: str, options: ValueOptions
-    ) -> None:
-        """`source` is the column's place in the sheet."""
-        self.rows, self.source, self.census = rows, source, census
-        self.name, self.options = name, options
-        self.notes: list[Note] = []
-        self.coded: Mask | np.bool_ = np.False_
-        """The cells that were taken for codes of a missing value."""
-
-    @cached_property
-    def values(self) -> Floats:
-        """Each cell's own at first. The column's rule changes them in place."""
-        return self.rows.values(self.source)
-
-    @cached_property
-    def codes(self) -> Codes:
-        return self.rows.codes(self.source)
+    rows: Selection
+    source: int
+    """The column's place in the sheet."""
+    codes: Codes
+    values: Floats
+    """Each cell's own at first. The column's rule changes them in place."""
+    census: Census
+    name: str = ""
+    options: ValueOptions = _WORK_IT_OUT
+    notes: list[Note] = field(default_factory=list)
+    coded: Mask | np.bool_ = np.False_
+    """The cells that were taken for codes of a missing value."""
 
     def where(self, test: Callable[[Form], object]) -> Mask:
         passed = {form for form in self.census.forms if test(form)}
@@ -67,5 +65,18 @@ class ColumnCells:
         return any(note.level is Level.QUESTION for note in self.notes)
 
 
+def cells_by_column(rows: Selection, columns: range) -> list[ColumnCells]:
+    codes = rows.codes(columns)
+    # Of thousands of columns, most have the same census.
+    censuses = map(cache(Census), tallies(codes, rows.forms))
+    parts = zip(columns, codes, rows.values(columns), censuses, strict=True)
+    return [ColumnCells(rows, *each) for each in parts]
+
+
 def known(values: Floats) -> Mask:
     return ~np.isnan(values)
+
+
+def are_evenly_spaced(values: Floats) -> bool:
+    steps = np.diff(np.unique(values[known(values)]))
+    return len(steps) > 1 and bool(np.allclose(steps, steps[0], rtol=1e-7, atol=0))

@@ -60,7 +60,7 @@ def run_on(cells: ColumnCells) -> Style:
         count_on = cells.choice("Count on past it", clock="running")
         cells.ask(f"the times could run on past {found.turn}.", count_on, as_written)
         return Style()
-    cells.values = found.times
+    cells.values[:] = found.times
     later = f"{TURNS[found.turn] / _HOUR + 1:.0f}:00"
     cells.say(f"the times run on past {found.turn}, so 1:00 after it is {later}.", as_written)
     return Style(clock=found.turn)

@@ -9,6 +9,7 @@ import numpy as np
 
 from slr_desktop.formats.reading.cells.forms import Forms, Look
 from slr_desktop.formats.reading.cells.lexing import lex_texts
+from slr_desktop.formats.reading.cells.sheet import tallies
 from slr_desktop.formats.reading.cells.spelling import shown
 from slr_desktop.formats.reading.options import ColumnOptions, ValueOptions
 from slr_desktop.formats.reading.plan import Level, Note
@@ -29,38 +30,40 @@ OPEN_TEXTS = 100_000
 def read_columns(
     columns: Sequence[ColumnCells], separator: str | None, progress: Progress
 ) -> Iterator[tuple[Column, list[Note]]]:
-    kinds, orders, neighbours = [], {}, set()
-    for cells in columns:
-        if cells.options.missing:
-            _blank_missing_words(cells)
-        kinds.append(kind := cells.census.kind)
-        if kind is Kind.DATE and are_seasons(cells) and _wanted(cells.options) is not Kind.DATE:
-            kinds[-1] = Kind.TEXT
-        elif kind is Kind.DATE:
+    kinds, orders, neighbours = list(map(_kind, columns)), {}, set()
+    for cells, kind in zip(columns, kinds, strict=True):
+        if kind is Kind.DATE:
             orders[cells] = Orders(cells)
-            neighbours.add(orders[cells].verdict.shown or "")
-        elif kind is Kind.NUMBER:
-            neighbours.add(cells.census.marks.shown or "")
+        verdict = orders[cells].verdict if kind is Kind.DATE else cells.census.marks
+        neighbours.add(verdict.shown or "" if kind is not Kind.TEXT else "")
+    texts = text_columns([c for c, kind in zip(columns, kinds, strict=True) if kind is Kind.TEXT])
     for index, (cells, kind) in enumerate(zip(columns, kinds, strict=True)):
         progress(index / len(columns))
-        wanted = _wanted(cells.options)
-        if wanted and (wanted is Kind.TEXT or kind is Kind.TEXT or cells.census.kinds[wanted]):
-            kind = wanted
         if kind is Kind.TEXT:
-            column = text_column(cells)
+            column = next(texts)
         else:
             if kind is Kind.DATE:
-                style = read_dates(cells, orders.get(cells) or Orders(cells), neighbours)
+                style = read_dates(cells, orders.pop(cells), neighbours)
             elif kind is Kind.TIME:
                 style = read_times(cells)
             else:
                 style = read_numbers(cells, neighbours, separator)
-            kind, style = _turned_into(cells, kind, wanted) or (kind, style)
+            kind, style = _turned_into(cells, kind, _wanted(cells.options)) or (kind, style)
             column = Column(cells.name, cells.values, kind, style)
             _account_for_gaps(cells, column)
         if cells.census.dittos:
             _repeat_dittos(cells, column)
         yield column, cells.notes
+
+
+def _kind(cells: ColumnCells) -> Kind:
+    """Of the cells. Numbers that are wanted as dates are numbers first."""
+    if cells.options.missing:
+        _blank_missing_words(cells)
+    kind, wanted = cells.census.kind, _wanted(cells.options)
+    if wanted and (Kind.TEXT in (kind, wanted) or cells.census.kinds[wanted]):
+        return wanted
+    return Kind.TEXT if kind is Kind.DATE and are_seasons(cells) else kind
 
 
 def _wanted(options: ValueOptions) -> Kind | None:
@@ -79,7 +82,7 @@ def _turned_into(cells: ColumnCells, kind: Kind, wanted: Kind | None) -> tuple[K
     if wanted is not Kind.NUMBER:
         return None
     if kind is Kind.DATE:
-        cells.values = cells.values / DAY - SPREADSHEET_EPOCH
+        cells.values[:] = cells.values / DAY - SPREADSHEET_EPOCH
     unit = "the day numbers of spreadsheets" if kind is Kind.DATE else "seconds"
     cells.say(f"the {kind}s became {unit}.")
     return Kind.NUMBER, Style()
@@ -92,37 +95,28 @@ def _missing_numbers(codes: tuple[str, ...]) -> Floats:
 
 
 def _blank_missing_words(cells: ColumnCells) -> None:
-    rows, codes = cells.rows, {code.strip().casefold() for code in cells.options.missing}
-    is_text = cells.census.kind is Kind.TEXT
+    words = {code.strip().casefold() for code in cells.options.missing}
     chosen = np.flatnonzero(
-        cells.where(
-            lambda form: form.look > Look.BOUND and (is_text or form.look is not Look.NUMBER)
-        )
+        cells.where(lambda form: form.look > Look.BOUND and form.look is not Look.NUMBER)
     )
-    texts, places = rows.distinct(cells.source, chosen)
-    coded = chosen[np.array([text.casefold() in codes for text in texts], bool)[places]]
+    texts = cells.rows.texts(cells.source, chosen)
+    coded = chosen[np.array([text.casefold() in words for text in texts], bool)]
     if len(coded):
         cells.codes[coded], cells.values[coded] = 0, np.nan
-        counts = np.bincount(cells.codes, minlength=len(rows.forms.all)).tolist()
-        cells.census = Census(
-            tuple((f, n) for f, n in zip(rows.forms.all, counts, strict=True) if n and f.look)
-        )
+        cells.census = Census(next(tallies(cells.codes[None], cells.rows.forms)))
 
 
-def text_column(cells: ColumnCells, dittos: bool = True) -> Column:
-    is_sparse = cells.options.missing or (dittos and cells.census.dittos)
-    chosen = np.flatnonzero(cells.where(lambda f: f.look is not Look.DITTO)) if is_sparse else None
-    labels, places = cells.rows.distinct(cells.source, chosen)
-    codes = places.astype(float)
-    if "" in labels:
-        blank = labels.index("")
-        del labels[blank]
-        codes = np.where(places == blank, np.nan, codes - (places > blank))
-    values = codes
-    if chosen is not None:
-        values = np.full(len(cells.rows), np.nan)
-        values[chosen] = codes
-    return Column(cells.name, values, Kind.TEXT, labels=labels)
+def text_columns(columns: Sequence[ColumnCells]) -> Iterator[Column]:
+    """The texts of all are looked up together, which is far quicker for thousands of them."""
+    texts, places = columns[0].rows.distinct([cells.source for cells in columns])
+    labels, rows = np.array(texts, object), np.arange(places.shape[1])
+    first_rows = np.empty(len(texts), np.intp)
+    for cells, own in zip(columns, places, strict=True):
+        first_rows[own[::-1]] = rows[::-1]
+        leaders, is_filled = first_rows.take(own), cells.codes > 0
+        is_first = (leaders == rows) & is_filled
+        cells.values[:] = np.where(is_filled, np.cumsum(is_first).take(leaders) - 1, np.nan)
+        yield Column(cells.name, cells.values, Kind.TEXT, labels=labels[own[is_first]].tolist())
 
 
 def unread_texts(cells: ColumnCells, values: Floats, most: int | None = None) -> dict[int, str]:
@@ -169,5 +163,10 @@ def _account_for_gaps(cells: ColumnCells, column: Column) -> None:
 def _repeat_dittos(cells: ColumnCells, column: Column) -> None:
     dittos = cells.where(lambda form: form.look is Look.DITTO)
     above = np.maximum.accumulate(np.where(dittos, 0, np.arange(len(dittos))))
-    column.values = column.values[above]
+    column.values[:] = column.values[above]
+    if column.labels:
+        # The marks themselves are labels no longer.
+        used, codes = np.unique(column.values[known(column.values)], return_inverse=True)
+        column.labels = [column.labels[int(code)] for code in used]
+        column.values[known(column.values)] = codes
     cells.say(f"{counted(cells.census.dittos, 'ditto mark')} took the value above.")

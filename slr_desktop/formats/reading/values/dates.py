@@ -94,7 +94,8 @@ def read_dates(cells: ColumnCells, orders: Orders, neighbours: Collection[str]) 
         del choices[ways[0]]
         text = f"{example} was read {_ORDER_LABELS[ways[0]]}, as in the other columns."
         cells.say(text, *choices.values())
-    cells.values = values = orders.readings[ways[0]]
+    values = cells.values
+    values[:] = orders.readings[ways[0]]
     if any(form.zoned for form in census.forms):
         cells.say("times with an offset were converted to UTC.")
     if any(form.short_year for form in census.forms) and known(values).any():

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from slr_desktop.formats.reading.cells.dates import day_seconds
-from slr_desktop.formats.reading.values.cells import ColumnCells, known
+from slr_desktop.formats.reading.values.cells import ColumnCells, are_evenly_spaced, known
 from slr_desktop.formats.reading.values.clocks import run_on
 from slr_desktop.model.numbers import DAY, date_text, exact, time_text
 from slr_desktop.model.table import Floats, Kind, Period, Style
@@ -66,14 +66,14 @@ def _as_dates(cells: ColumnCells, is_wanted: bool) -> tuple[Kind, Style] | None:
         found = _Calendar(np.round(days * DAY, 3), Period.DAY)
     elif not is_wanted:
         numbers, seconds = np.unique(values[known(values)]), np.unique(found.seconds[known(values)])
-        is_even = len(numbers) > 2 and _is_even(np.diff(numbers))
+        is_even = are_evenly_spaced(numbers)
         if is_named and is_even and not np.array_equal(np.diff(seconds), np.diff(numbers) * DAY):
             cells.say("the evenly spaced numbers were read as numbers, not as dates.", offer)
             return None
         if not is_named and (is_even or found.needs_name or not _is_run(seconds, found.period)):
             return None
-    cells.values = found.seconds
     read = date_text(found.seconds[known(values).argmax()], found.period)
+    values[:] = found.seconds
     cells.say(f"{example} was read as {read}.", cells.choice("Just numbers", kind=Kind.NUMBER))
     return Kind.DATE, Style(period=found.period)
 
@@ -107,10 +107,6 @@ def _calendars(values: Floats) -> Iterator[_Calendar]:
             yield _Calendar(seconds, period, needs_name)
 
 
-def _is_even(steps: Floats) -> bool:
-    return bool(np.allclose(steps, steps[0], rtol=1e-7, atol=0))
-
-
 def _is_run(seconds: Floats, period: Period) -> bool:
     """Whether the dates follow each other on the calendar, where the numbers jump."""
     moments = seconds.astype("datetime64[s]")
@@ -132,21 +128,21 @@ def _as_times(cells: ColumnCells, is_wanted: bool) -> tuple[Kind, Style] | None:
     times = np.where(is_time, hours * 3600 + minutes * 60, np.nan)
     if not is_wanted:
         numbers = np.unique(values[filled])
-        if len(numbers) < 3 or (is_time != filled).any() or _is_even(np.diff(numbers)):
+        if len(numbers) < 3 or (is_time != filled).any() or are_evenly_spaced(numbers):
             return None
         has_zeros = all(
             len(text) == 4 for text in cells.rows.texts(cells.source, np.flatnonzero(filled)[:99])
         )
         is_said = "hhmm" in cells.name.lower() or (has_zeros and numbers[0] < 1000)
-        is_run = len(numbers) > 3 and _is_even(np.diff(times[filled]) % DAY)
+        is_run = len(numbers) > 3 and np.ptp(np.diff(times[filled]) % DAY) == 0
         if not is_said and not (is_run and numbers[0] >= 100):
             if is_run:
                 offer = cells.choice("Read as clock times", kind=Kind.TIME)
                 cells.say("the values were read as numbers, not as hours and minutes.", offer)
             return None
-    cells.values = times
     first = int(filled.argmax())
     if is_time[first]:
         text = f"{exact(values[first])} was read as the time {time_text(times[first])[:-3]}."
         cells.say(text, cells.choice("Just numbers", kind=Kind.NUMBER))
+    values[:] = times
     return Kind.TIME, run_on(cells)

@@ -10,7 +10,7 @@ import numpy as np
 from slr_desktop.formats.reading.cells.forms import Form
 from slr_desktop.formats.reading.cells.spelling import POINT_CURRENCIES, is_currency, shown
 from slr_desktop.formats.reading.plan import Level
-from slr_desktop.formats.reading.values.cells import ColumnCells
+from slr_desktop.formats.reading.values.cells import ColumnCells, are_evenly_spaced
 from slr_desktop.formats.reading.values.census import is_number
 from slr_desktop.model.numbers import counted, exact
 from slr_desktop.model.table import Floats, Mask, Style
@@ -87,6 +87,8 @@ def leave_out_codes(cells: ColumnCells) -> None:
     if np.count_nonzero(ordinary) < 2:
         return
     rest = values[ordinary]
+    if are_evenly_spaced(values):
+        return
     is_price = is_currency(cells.census.unit) or re.search(_PRICE_NAME, cells.name) is not None
     for code in np.unique(values[(values < rest.min()) | (values > rest.max())]).tolist():
         coded: Mask = values == code
@@ -113,12 +115,14 @@ def _odds(code: float, count: int, rest: Floats, is_price: bool) -> int:
         if is_alone or (is_far and gap > -code / 2 and (code <= -99 or nines > 2 or count > 1)):
             return 2
         return int((is_far and nines > 1) or (count > 1 and low >= 0))
-    if not is_far or nines < 2 or code < 2 * high:
+    if not is_far or code < max(9.99, 2 * high):
         return 0
     # Standards of 1, 10, 100 and 999 step on evenly, on a scale of logs.
     steps = np.diff(np.log(np.unique(rest[:1000][rest[:1000] > 0])))
     steps_on = len(steps) > 0 and np.log(code / high) < 2 * np.median(steps)
-    is_telling = nines > 4 or (not is_price and (nines > 3 or (nines == 3 and code > 5 * high)))
+    is_telling = code > 9999 or (
+        not is_price and (code > 999 or (nines > 2 and code > max(10, 5 * high)))
+    )
     if is_telling and (count > 1 or not steps_on):
         return 2
     return int(count > 1 or nines > 2)

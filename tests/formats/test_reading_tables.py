@@ -1,0 +1,150 @@
+"""Several tables in one source, rows of years, and summary rows."""
+
+import pytest
+from readings import chosen, contents, questions, said
+
+from slr_desktop.formats.reading import ALL_TABLES, ReadOptions, read_text
+from slr_desktop.model.errors import InputError
+
+FIRST = "x,y\n1,2.1\n2,3.9\n3,6.2\n4,8.0\n"
+ROWS = {"x": [1, 2, 3, 4], "y": [2.1, 3.9, 6.2, 8.0]}
+BELOW = "1,20\n2,22\n3,27\n"
+
+
+@pytest.mark.parametrize(
+    ("between", "is_asked"),
+    [
+        *((f"\n{names}\n", False) for names in ("a,b", "t,1/T", "100m,200m", "Dose,2020")),
+        ("\nSecond run\na,b\n(s),(m)\n", False),
+        ("\n\n# a,b\n", False),
+        *((text, True) for text in ("a,b\n", "x,y\n", "\nx,y\n", "\nRun 2\n", "\n# run 2\n")),
+        ("\nBy year\nx,y\n", True),
+    ],
+    ids=ascii,
+)
+def test_a_second_table_is_offered_and_never_merged(between, is_asked):
+    text = FIRST + between + BELOW
+    reading = read_text(text)
+    assert (contents(reading), bool(questions(reading))) == (ROWS, is_asked)
+    assert [table.row_count for table in reading.plan.tables] == [4, 3]
+    second = read_text(text, ReadOptions(table=2))
+    assert (list(contents(second).values()), questions(second)) == ([[1, 2, 3], [20, 22, 27]], [])
+    assert contents(read_text(text, ReadOptions(table=ALL_TABLES)))["x"] == [1, 2, 3, 4, 1, 2, 3]
+    with pytest.raises(InputError, match="no table 3"):
+        read_text(text, ReadOptions(table=3))
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        "a,b\n5,50\n6,60\n7,70",
+        "\n2019,2020\n5,6\n7,8\n9,9",
+        "\n1,5,3\n2,7,4",
+        "\n,10,20\nA,1,2\nB,3,4",
+    ],
+)
+def test_a_table_whose_numbers_happen_to_go_on_is_still_another(below):
+    reading = read_text(FIRST + below)
+    assert (contents(reading), len(reading.plan.tables)) == (ROWS, 2)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,y\n1,2.1\n2,3.9\n\nx,y\n3,6.2\n4,8.0",
+        "x,y\n1,2.1\n2,3.9\n\n\n3,6.2\n\n4,8.0",
+        "x,y\n1,2.1\n2,3.9\n\n# after lunch\n3,6.2\n4,8.0",
+    ],
+)
+def test_pages_and_gaps_of_one_series_are_one_table(text):
+    reading = read_text(text)
+    assert (contents(reading), len(reading.plan.tables)) == (ROWS, 1)
+
+
+def test_subheadings_do_not_part_a_table():
+    reading = read_text("n,x,y\nNorth\na,3,2\nb,1,4\n\nSouth\nc,2,7\nd,1,9")
+    assert [x for x in contents(reading)["x"] if x] == [3, 1, 2, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("x,y,,x,y\n1,2,,1,3\n2,4,,2,6\n3,6,,3,7", 2),
+        ("x,y,,,\n1,2,,a,b\n2,4,,5,6\n3,6,,7,8\n,,,9,9", 2),
+        ("x,y,,,\n1,2,,,\n2,4,,,\n3,6,,Mean,4", 1),
+    ],
+)
+def test_tables_side_by_side(text, count):
+    reading = read_text(text)
+    assert (contents(reading), len(reading.plan.tables)) == (
+        {"x": [1, 2, 3], "y": [2, 4, 6]},
+        count,
+    )
+
+
+def test_an_empty_column_alone_is_a_spacer():
+    assert list(contents(read_text("a,b,,c,d\n1,2,,1,3\n2,4,,2,6"))) == ["a", "b", "c", "d"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "names"),
+    [
+        ("code,y_2005,y_2020\nPlace,2005,2020", ["y_2005", "y_2020"]),
+        ("Place,Sales,Sales\n,2005,2020", ["Sales 2005", "Sales 2020"]),
+        ("Place,Sales,\nPlace,2005,2020", ["Sales 2005", "Sales 2020"]),
+    ],
+)
+def test_a_second_header_of_years_is_no_point(heading, names):
+    table = contents(read_text(f"{heading}\nN,1,2\nS,3,5\nE,4,4"))
+    assert [table[name] for name in names] == [[1, 3, 4], [2, 5, 4]]
+
+
+@pytest.mark.parametrize("heading", ["", "a,b\n"])
+def test_years_with_nothing_to_go_by_are_asked_about(heading):
+    text = f"{heading}2005,2020\n1,2\n3,5\n4,4"
+    reading = read_text(text)
+    assert "header of years" in questions(reading)[0].text
+    for answer, count in (("It is a header", 3), ("It is data", 4)):
+        answered = read_text(text, chosen(reading, answer))
+        assert (len(answered.table), questions(answered)) == (count, [])
+
+
+def test_a_first_point_that_looks_like_years_stays():
+    reading = read_text("area,rent\n1850,2100\n900,1200\n700,1000")
+    assert (len(reading.table), questions(reading)) == (3, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Conc,Abs\n0,0.00\n10,0.10\n15,0.16\n25,0.25\n50,0.51",
+        "n,x,y\na,1,3\nb,2,5\nc,4,9\nd,1,1\n,8,18",
+        "n,x,y\nWorld,8,18\na,1,3\nb,2,5\nc,4,9\nd,1,1",
+    ],
+)
+def test_a_row_that_merely_adds_up_stays_in_with_an_offer(text):
+    reading = read_text(text)
+    assert (len(reading.table), questions(reading)) == (5, [])
+    assert len(read_text(text, chosen(reading, "Leave it out")).table) == 4
+
+
+@pytest.mark.parametrize("foot", ["2.5,5.05\n1.291,2.59", "2.5,5.05", "10,20.2\n2.5,5.05"])
+def test_unlabelled_means_are_left_out_past_a_gap_and_else_asked_about(foot):
+    apart = read_text(f"{FIRST},\n{foot}")
+    assert (contents(apart), questions(apart), "mean" in said(apart)) == (ROWS, [], True)
+    (question,) = questions(read_text(FIRST + foot))
+    left_out, kept = (read_text(FIRST + foot, each.change) for each in question.choices)
+    assert (contents(left_out), len(kept.table)) == (ROWS, 5 + foot.count("\n"))
+    assert questions(left_out) == questions(kept) == []
+
+
+def test_totals_add_up_across_thousands_marks():
+    text = 'n,x,y\na,950,"1,200"\nb,"1,100",800\nNorth total,"2,050","2,000"\nc,"1,000.5",7'
+    assert contents(read_text(text))["n"] == ["a", "b", "c"]
+
+
+def test_any_row_can_be_kept_or_left_out():
+    options = ReadOptions(keep_rows=(6,), skip_rows=(2,))
+    reading = read_text("n,x,y\na,1,3\nb,2,5\nc,4,9\nd,1,1\nTotal,8,18", options)
+    assert contents(reading)["n"] == ["b", "c", "d", "Total"]
+    assert said(reading).count("as you chose") == 2
