@@ -1,4 +1,6 @@
 import json
+import re
+import shlex
 import subprocess
 import sys
 
@@ -138,3 +140,44 @@ def test_the_program_loads_no_qt_and_ends_quietly_when_its_reader_does(tmp_path)
         complaints = errors.read()
     assert program.returncode == 0
     assert "polars" in complaints and "PySide6" not in complaints and "BrokenPipe" not in complaints
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "My date,y\n01/02/2024,1\n02/02/2024,3\n03/02/2024,4\n",
+        "a;b\n1,234;1\n2,345;2\n3,456;4\n",
+        "a,b\n23:00,1\n1:00,3\n22:00,0\n",
+        FIVE + "x,y\n1,5\n2,7\n3,8\n",
+        FIVE + "3,2.8\n1.581,0.837\n",
+        "2005,2020\n1,2\n3,5\n4,4\n",
+        "x,y\n1,2,5\n2,4,1\n3,6,2\n",
+    ],
+)
+def test_each_way_that_a_question_names_settles_it(slr, table):
+    status, _, question = slr(table, "--x", "1", "--y", "2")
+    ways = re.findall(r"(--[^(]+) \(", question)
+    assert (status, len(ways) > 1) == (1, True)
+    for way in ways:
+        assert slr(table, "--x", "1", "--y", "2", *shlex.split(way))[::2] == (0, "")
+
+
+def test_named_columns_find_their_table(slr, record):
+    table = FIVE + "\na,b\n1,5\n2,7\n3,9\n"
+    assert (record(table)["n"], record(table, "--x", "a", "--y", "b")["n"]) == (5, 3)
+    assert "--table" in slr(table, "--x", "x", "--y", "b")[2]
+
+
+def test_notes_on_the_fitted_columns_come_with_the_result(slr, record):
+    table = "x,y,z\n1,2,ND\n2,-999,1\n3,4,2\n4,5,3\n"
+    notes = " ".join(record(table, "--x", "x", "--y", "y")["notes"])
+    assert ("-999" in notes, "ND" in notes) == (True, False)
+    assert "biases the line" in slr(table, "--x", "x", "--y", "z")[1]
+    assert record(table, "--x", "x", "--y", "y", "--read", "y=keep-codes")["n"] == 4
+    assert "no column “w”" in slr(table, "--read", "w=text")[2]
+
+
+def test_the_plan_can_be_seen(slr):
+    plan = json.loads(slr("Title\n" + FIVE, "--plan")[1])
+    assert [run["role"] for run in plan["rows"]] == ["note", "header", "data"]
+    assert [column["kind"] for column in plan["options"]["columns"]] == ["number", "number"]

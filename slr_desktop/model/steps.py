@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -129,7 +130,7 @@ class Edit:
     name: str
     steps: tuple[Step, ...]
 
-    @property
+    @cached_property
     def rows(self) -> Rows | None:
         """The rows it changes in place; None when it may change anything."""
         local = [step.rows for step in self.steps if isinstance(step, PutCells | SetMark)]
@@ -151,7 +152,7 @@ class Edit:
                 stale.update(np.flatnonzero(np.bincount(step.rows // size)).tolist())
         return stale
 
-    @property
+    @cached_property
     def renumbers(self) -> bool:
         """Whether a row number may mean another row afterwards."""
         return any(isinstance(step, InsertRows | DeleteRows | ReplaceTable) for step in self.steps)

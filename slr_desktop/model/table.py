@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from enum import StrEnum
@@ -188,7 +189,7 @@ class Table:
         Its length never changes, but a later cell edit shows through, so whoever uses it
         checks afterwards that the document's revision is still the same.
         """
-        return Table([replace(column) for column in self.columns], self.excluded, self.drawn)
+        return Table(list(map(copy, self.columns)), self.excluded, self.drawn)
 
 
 def as_values(values: ArrayLike, name: str) -> tuple[Floats, Kind]:
@@ -233,6 +234,8 @@ def _others(rows: Rows, count: int) -> Rows:
 
 
 def _taken(sparse: Mapping[int, T], rows: Rows) -> dict[int, T]:
+    if not sparse:
+        return {}
     if len(rows) <= len(sparse):
         return {place: sparse[row] for place, row in enumerate(rows.tolist()) if row in sparse}
     keys = np.fromiter(sparse, np.intp, len(sparse))

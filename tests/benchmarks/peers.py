@@ -1,5 +1,8 @@
 """The usual recipes for a draggable fit, with no panels."""
 
+import statistics
+import timeit
+
 import numpy as np
 from pointer import drag, idle
 from PySide6.QtCore import QEvent, QObject, QPoint
@@ -75,3 +78,9 @@ def matplotlib_drag(count, frames):
         canvas.blit(axes.bbox)
 
     return _measure(canvas, canvas, move, frames)
+
+
+def timed(code):
+    """Milliseconds, with its imports already done."""
+    times = timeit.repeat(code, number=1, repeat=4)
+    return 1000 * statistics.median(times[1:])

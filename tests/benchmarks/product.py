@@ -8,7 +8,7 @@ import numpy as np
 from pointer import Watch, drag, idle
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QPushButton
 from samples import sample, write_csv
 
 from slr_desktop.model import document_of
@@ -156,6 +156,37 @@ def bulk_edits(count):
     measure("undo that", commands["undo"].trigger)
     measure("change the model", commands["model-logarithmic"].trigger)
     return results
+
+
+def _open(window, path):
+    """With the preview accepted as it is."""
+    window.files.open(Path(path))
+    while (source := window.session.origin.source) is None or source.name != Path(path).name:
+        preview = window.findChild(QDialog, "import-preview")
+        if preview and preview.isVisible() and not preview.busy:
+            preview.findChild(QPushButton, "import-accept").click()
+        idle(0.002)
+    QApplication.processEvents()
+
+
+def open_file(path):
+    window, times = open_window(), []
+    for _ in range(3):
+        window.commands["new"].trigger()
+        settle(window)
+        start = time.perf_counter()
+        _open(window, path)
+        times.append(1000 * (time.perf_counter() - start))
+    return statistics.median(times)
+
+
+def clear_and_undo(path):
+    window = open_window()
+    _open(window, path)
+    window.commands["select-all"].trigger()
+    return {
+        key: _pause_and_total(window, window.commands[key].trigger)[1] for key in ("clear", "undo")
+    }
 
 
 def _memory(field):

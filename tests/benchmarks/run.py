@@ -16,16 +16,13 @@ import tempfile
 import time
 from pathlib import Path
 
+from file_shapes import FILE_SHAPES, write_shape
 from samples import SHAPES, write_csv
 
 HERE = Path(__file__).parent
 SLR = Path(sys.executable).with_name("slr")
 MILLION = 1_000_000
 FRAMES = 600
-PANDAS = (
-    "import sys, pandas, scipy.stats; table = pandas.read_csv(sys.argv[1]);"
-    "print(scipy.stats.linregress(table.x, table.y))"
-)
 
 
 def output_of(*command):
@@ -96,15 +93,26 @@ def seconds_of(*command):
     return time.perf_counter() - start
 
 
-def command(folder):
-    for count in (20, MILLION):
-        path = write_csv(folder / "table.csv", count)
-        rounds = [
-            (seconds_of(SLR, "fit", path), seconds_of(sys.executable, "-c", PANDAS, path))
-            for _ in range(7)
-        ]
-        ours, peer = (1000 * statistics.median(times) for times in zip(*rounds, strict=True))
-        row(f"`slr fit`, {count:,} rows, against pandas + linregress", ours, peer, faster=2)
+def files(folder):
+    for name, shape in FILE_SHAPES.items():
+        path = write_shape(folder / "table.csv", shape)
+        read = f"import pandas; path = {str(path)!r}; {shape.pandas_read}"
+        peer = f"import scipy.stats; {read}; print(scipy.stats.linregress(table.x, table.y))"
+        ours = (SLR, "fit", path, "--x", "x", "--y", "y")
+        rounds = [(seconds_of(*ours), seconds_of(sys.executable, "-c", peer)) for _ in range(5)]
+        times = (1000 * statistics.median(each) for each in zip(*rounds, strict=True))
+        row(f"`slr fit`, {name}, against pandas + linregress", *times, faster=2)
+        if shape.rows > 20:
+            opening = call("product", "open_file", str(path))
+            row(
+                f"open {name}, against pandas' read",
+                opening,
+                call("peers", "timed", read),
+                within=2,
+            )
+    wide = write_shape(folder / "table.csv", FILE_SHAPES["200 rows by 5,000 columns"])
+    for name, time_taken in call("product", "clear_and_undo", str(wide)).items():
+        print(f"| {name}, 200 rows by 5,000 columns | {time_taken:.0f} ms | | | | |")
 
 
 def start(_folder):
@@ -142,7 +150,7 @@ def features(folder):
 
 
 SECTIONS = {
-    section.__name__: section for section in (drag, views, edits, command, start, memory, features)
+    section.__name__: section for section in (drag, views, edits, files, start, memory, features)
 }
 
 

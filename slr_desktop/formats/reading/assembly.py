@@ -40,10 +40,10 @@ _MOST_RUNS = 1000
 
 def read_sheet(sheet: Sheet, options: ReadOptions, progress: Progress) -> Reading:
     structure = find_structure(sheet, options, lambda share: progress(share / 2))
-    layout, notes = structure.layout, [*sheet.notes, *structure.notes]
+    notes = [*sheet.notes, *structure.notes]
     if not len(structure.rows):
         raise NoTableError("There is no data: the table has no rows.")
-    cells, units = _named_columns(structure, options, notes)
+    cells, units = _named_columns(sheet, structure, options, notes)
     columns: list[Column] = []
     for column, said in read_columns(
         cells, sheet.separator, lambda share: progress(0.5 + share / 2)
@@ -52,14 +52,14 @@ def read_sheet(sheet: Sheet, options: ReadOptions, progress: Progress) -> Readin
             column.style = replace(column.style, unit=units[len(columns)])
         notes += [replace(note, column=len(columns)) for note in said]
         columns.append(column)
-    _void_misplaced(structure, columns)
-    if sheet.separator == "," and layout.header is None and _could_be_decimals(columns):
+    _void_misplaced(sheet, structure, columns)
+    if sheet.separator == "," and structure.header is None and _could_be_decimals(columns):
         one_column = choice("It is a decimal comma", separator=";")
         notes.append(Note("The comma on each line was read as a separator.", (one_column,)))
     resolved = replace(
         options,
         table=structure.number if options.table is None else options.table,
-        header_row=NO_HEADER if layout.header is None else layout.header + 1,
+        header_row=NO_HEADER if structure.header is None else structure.header + 1,
         first_row=int(structure.rows[0]) + 1,
         last_row=int(structure.rows[-1]) + 1,
         series="columns",
@@ -75,17 +75,16 @@ def read_sheet(sheet: Sheet, options: ReadOptions, progress: Progress) -> Readin
 
 
 def _named_columns(
-    structure: Structure, options: ReadOptions, notes: list[Note]
+    sheet: Sheet, structure: Structure, options: ReadOptions, notes: list[Note]
 ) -> tuple[list[ColumnCells], list[str]]:
-    layout = structure.layout
-    sheet, span = layout.outline.sheet, layout.outline.columns[: layout.width]
+    span = structure.columns
     check_shape(len(structure.rows), len(span))
     cells = cells_by_column(Selection(sheet, structure.rows), span)
     # Stray separators and a sheet's margin leave columns with neither a name nor a cell.
-    kept = [i for i, each in enumerate(cells) if layout.names[i] or each.census.filled]
-    units = [layout.units[index] for index in kept]
-    names = [with_unit(layout.names[index], layout.units[index]) for index in kept]
-    names = distinct_names(names, any(layout.names))
+    kept = [i for i, each in enumerate(cells) if structure.names[i] or each.census.filled]
+    units = [structure.units[index] for index in kept]
+    names = [with_unit(structure.names[index], structure.units[index]) for index in kept]
+    names = distinct_names(names, any(structure.names))
     own: dict[int, ValueOptions] = {}
     for wanted in options.columns:
         try:
@@ -101,10 +100,9 @@ def _named_columns(
     return [cells[index] for index in kept], units
 
 
-def _void_misplaced(structure: Structure, columns: Sequence[Column]) -> None:
+def _void_misplaced(sheet: Sheet, structure: Structure, columns: Sequence[Column]) -> None:
     """Each cell of such a row shows the whole line, and has no value."""
-    sheet, places = structure.layout.outline.sheet, structure.misplaced
-    if len(places):
+    if len(places := structure.misplaced):
         lines = (sheet.texts(row, slice(None)) for row in structure.rows[places].tolist())
         texts = [f"{(sheet.separator or ' ')[0].join(line)} (misplaced)" for line in lines]
         for column in columns:
@@ -120,9 +118,8 @@ def _could_be_decimals(columns: Sequence[Column]) -> bool:
 
 def _candidates(columns: list[Column], cells: list[ColumnCells], structure: Structure) -> list[int]:
     usable = [i for i, column in enumerate(columns) if column.fittable and cells[i].census.filled]
-    layout = structure.layout
-    if len(usable) > 2 and usable[0] == 0 and layout.header is not None:
-        name = layout.names[cells[0].source - layout.outline.columns.start]
+    if len(usable) > 2 and usable[0] == 0 and structure.header is not None:
+        name = structure.names[cells[0].source - structure.columns.start]
         usable = usable[1:] if _is_counter(name, columns[0]) else usable
     if len(usable) == 2:
         usable.sort(key=lambda index: columns[index].kind is not Kind.DATE)

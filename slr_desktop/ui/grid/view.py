@@ -18,7 +18,7 @@ from slr_desktop.ui.session import Change, Session
 from slr_desktop.ui.theme import Theme, tint
 from slr_desktop.ui.widgets.table_view import PADDING, Index, Role
 
-_SIZED_COLUMNS = 100
+_SIZED_COLUMNS = 40
 
 
 class DataGrid(Sheet):

@@ -23,7 +23,7 @@ from slr_desktop.ui.importing.record import Record
 SHOWN_COLUMNS = 200
 HEAD_ROWS = 1000
 _QUICK_BYTES = 200_000
-_WHOLE_BYTES = 2_000_000
+_WHOLE_BYTES = 30_000_000
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 Pair = tuple[int, int]

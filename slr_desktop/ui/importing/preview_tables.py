@@ -22,7 +22,7 @@ from slr_desktop.ui.widgets.table_view import (
 )
 
 _MEASURED_ROWS = 30
-_MEASURED_COLUMNS = 200
+_MEASURED_COLUMNS = 40
 _WIDEST_CHARACTERS = 26
 _FATES = {
     "": Cell(""),

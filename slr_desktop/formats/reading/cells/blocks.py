@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Protocol
+import mmap
+from functools import cached_property
+from typing import Protocol, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from slr_desktop.formats.reading.cells.forms import Codes, Forms
 from slr_desktop.formats.reading.cells.grouping import grouped, keys_of
@@ -12,6 +15,7 @@ from slr_desktop.formats.reading.cells.lexing import Cells, lex, texts_at
 from slr_desktop.formats.reading.limits import check_shape
 from slr_desktop.model.table import Floats, Rows
 
+S = TypeVar("S", bound=np.generic)
 _SPARE_CELLS = 2**20
 
 
@@ -31,47 +35,66 @@ class Block(Protocol):
 
 
 class TextBlock:
-    def __init__(self, data: bytes, separator: str, cells: Cells, edges: Rows) -> None:
-        """`edges` are each row's first cell, and then the end of the last row."""
-        self._data, self._separator = data, separator
-        self._starts, self._edges = cells.starts.astype(np.int32), edges.astype(np.int32)
-        lengths, own = np.diff(edges), slice(edges[0], edges[-1])
-        shape = len(lengths), int(lengths.max())
-        codes, values = cells.codes[own], cells.values[own]
+    def __init__(self, data: bytes, separator: str, cells: Cells, lengths: Rows) -> None:
+        self._text, self._separator = _apart(np.frombuffer(data, np.uint8)), separator
+        # Most blocks are never asked for their texts, so what finds those is kept small.
+        self._sizes, self._lengths = _narrowed(np.diff(cells.starts)), _narrowed(lengths)
+        shape, codes, values = (len(lengths), int(lengths.max())), cells.codes, cells.values
         if len(codes) < shape[0] * shape[1]:
             written = np.arange(shape[1]) < lengths[:, None]
             codes, values = np.zeros(shape, np.uint16), np.full(shape, np.nan)
-            codes[written], values[written] = cells.codes[own], cells.values[own]
-        self.codes = np.ascontiguousarray(codes.reshape(shape).T)
-        self.values = np.ascontiguousarray(values.reshape(shape).T)
+            codes[written], values[written] = cells.codes, cells.values
+        self.codes = _apart(codes.reshape(shape).T)
+        self.values = _apart(values.reshape(shape).T)
+
+    @cached_property
+    def _starts(self) -> Rows:
+        return np.cumulative_sum(self._sizes, dtype=np.int32, include_initial=True)
+
+    @cached_property
+    def _edges(self) -> Rows:
+        """Each row's first cell, and then the end of the last row."""
+        return np.cumulative_sum(self._lengths, dtype=np.int32, include_initial=True)
 
     def lengths(self, rows: Rows) -> Rows:
-        return np.asarray(self._edges[rows + 1] - self._edges[rows], np.intp)
+        return self._lengths[rows].astype(np.intp)
 
     def cells(self, row: int) -> list[str]:
         start, stop = self._starts[self._edges[row : row + 2]]
-        return self._data[start : stop - 1].decode().split(self._separator)
+        return self._text[start : stop - 1].tobytes().decode().split(self._separator)
 
     def distinct(self, columns: Rows, rows: Rows) -> tuple[list[str], Rows]:
         cells = self._edges[rows] + columns[:, None]
         is_written = (cells < self._edges[rows + 1]).ravel()
         starts = self._starts.take(cells.ravel(), mode="clip").astype(np.intp)
         sizes = (self._starts.take(cells.ravel() + 1, mode="clip") - 1 - starts) * is_written
-        firsts, places = grouped(keys_of(self._data, starts, sizes))
-        return texts_at(self._data, starts[firsts], sizes[firsts]), places.reshape(cells.shape)
+        data = self._text.tobytes()
+        firsts, places = grouped(keys_of(data, starts, sizes))
+        return texts_at(data, starts[firsts], sizes[firsts]), places.reshape(cells.shape)
+
+
+def _narrowed(counts: Rows) -> Rows:
+    return _apart(counts.astype(np.min_scalar_type(counts.max())))
+
+
+def _apart(array: NDArray[S]) -> NDArray[S]:
+    """A copy in pages of its own, which go back to the system when the reading is over."""
+    memory = mmap.mmap(-1, array.nbytes) if array.nbytes > 2**14 else None
+    copy = np.ndarray(array.shape, array.dtype, memory)
+    copy[:] = array
+    return copy
 
 
 def text_blocks(data: bytes, separator: str, forms: Forms) -> list[Block]:
     """`data` has no quoting, and a line feed after each row."""
     cells = lex(data, forms, separator)
-    ends_row = np.frombuffer(data, np.uint8).take(cells.starts[1:] - 1) == ord("\n")
-
-    def blocks(edges: Rows) -> list[Block]:
-        width, count = int(np.diff(edges).max()), len(edges) - 1
-        check_shape(0, width)
-        if count * width <= 4 * (edges[-1] - edges[0]) + _SPARE_CELLS:
-            return [TextBlock(data, separator, cells, edges)]
-        # One very long line must not widen all the others.
-        return blocks(edges[: count // 2 + 1]) + blocks(edges[count // 2 :])
-
-    return blocks(np.concatenate([[0], np.flatnonzero(ends_row) + 1]))
+    lasts = np.flatnonzero(np.frombuffer(data, np.uint8).take(cells.starts[1:] - 1) == ord("\n"))
+    lengths = np.diff(lasts, prepend=-1)
+    check_shape(0, int(lengths.max()))
+    if len(lengths) * lengths.max() <= 4 * len(cells.codes) + _SPARE_CELLS:
+        return [TextBlock(data, separator, cells, lengths)]
+    # One very long line must not widen all the others.
+    middle = cells.starts[lasts[len(lasts) // 2 - 1] + 1]
+    return [
+        b for half in (data[:middle], data[middle:]) for b in text_blocks(half, separator, forms)
+    ]

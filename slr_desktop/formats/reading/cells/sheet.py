@@ -84,15 +84,20 @@ class Sheet:
 
 class Part(NamedTuple):
     block: Block
-    rows: Rows
-    """Within the block."""
+    top: int
+    source_rows: Rows
     places: slice
     """Within the selection."""
 
+    @property
+    def rows(self) -> Rows:
+        """Within the block."""
+        return self.source_rows - self.top
+
     def take(self, cells: NDArray[S], columns: range) -> NDArray[S]:
         """From the block's codes or values, as far to the right as it reaches."""
-        first, last = self.rows[0], self.rows[-1]
-        rows = slice(first, last + 1) if last - first < len(self.rows) else self.rows
+        first, last = self.source_rows[[0, -1]] - self.top
+        rows = slice(first, last + 1) if last - first < len(self.source_rows) else self.rows
         return cells[columns.start : columns.stop, rows]
 
 
@@ -104,7 +109,7 @@ class Selection:
         cuts = np.searchsorted(rows, sheet.edges).tolist()
         spans = zip(sheet.blocks, sheet.edges, cuts, cuts[1:], strict=False)
         self.parts = [
-            Part(block, rows[start:stop] - top, slice(start, stop))
+            Part(block, top, rows[start:stop], slice(start, stop))
             for block, top, start, stop in spans
             if start < stop
         ]

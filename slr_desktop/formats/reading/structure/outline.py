@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -70,7 +71,8 @@ class Outline:
             looks = self._looks.take(block.codes[span, place])
             filled = np.flatnonzero(looks)
             self._lines[row] = Line(
-                self,
+                # A circle of references would keep the whole sheet in memory after the reading.
+                weakref.proxy(self),
                 row,
                 [_LOOKS[look] for look in looks[:_LOOKED_AT].tolist()],
                 block.values[span, place][:_LOOKED_AT].tolist(),

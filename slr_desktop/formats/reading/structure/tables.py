@@ -1,43 +1,52 @@
-"""The tables of a sheet, and the role of each row in the one that is read."""
+"""Finds the tables of a sheet, and which of them is read."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from slr_desktop.formats.reading.cells.forms import Look
-from slr_desktop.formats.reading.cells.sheet import Selection, Sheet
+from slr_desktop.formats.reading.cells.sheet import Sheet
 from slr_desktop.formats.reading.cells.spelling import shown
 from slr_desktop.formats.reading.options import ALL_TABLES, ReadOptions
-from slr_desktop.formats.reading.plan import FoundTable, Level, NoTableError, Note, Role, choice
+from slr_desktop.formats.reading.plan import FoundTable, Level, NoTableError, Note, choice
 from slr_desktop.formats.reading.structure.borders import section_starts, side_by_side
 from slr_desktop.formats.reading.structure.layout import Layout, lay_out
 from slr_desktop.formats.reading.structure.names import with_unit
 from slr_desktop.formats.reading.structure.outline import Outline, value_columns
-from slr_desktop.formats.reading.structure.summaries import summary_rows
+from slr_desktop.formats.reading.structure.rows import (
+    choose_rows,
+    misplaced_rows,
+    notes_on_rows,
+    roles_of,
+)
 from slr_desktop.model.errors import InputError, Progress
-from slr_desktop.model.numbers import counted, row_list
-from slr_desktop.model.table import NO_ROWS, Rows
+from slr_desktop.model.numbers import counted
+from slr_desktop.model.table import Rows
 
 Sections = list[Layout]
 """One table. It has several sections if, say, its header is repeated on each page."""
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Structure:
-    layout: Layout
+    """Of the table that is read. Rows and columns are the sheet's, from 0."""
+
     tables: list[FoundTable]
     number: int
-    """Of the table that is read, from 1."""
+    """Its place among `tables`, from 1."""
+    header: int | None
+    names: list[str]
+    units: list[str]
+    columns: range
     roles: NDArray[np.uint8]
-    rows: Rows = field(default_factory=lambda: NO_ROWS)
-    misplaced: Rows = field(default_factory=lambda: NO_ROWS)
+    rows: Rows
+    misplaced: Rows
     """The places, among `rows`, of those whose cells cannot be told to their columns."""
-    notes: list[Note] = field(default_factory=list)
+    notes: list[Note]
 
 
 def find_structure(sheet: Sheet, options: ReadOptions, progress: Progress) -> Structure:
@@ -73,10 +82,12 @@ def find_structure(sheet: Sheet, options: ReadOptions, progress: Progress) -> St
         notes.append(
             Note("Left out the cells beside the table, past an empty column.", (together,))
         )
-    structure = Structure(chosen[0], listed, index + 1, _roles(chosen, tables), notes=notes)
-    structure.notes += [*chosen[0].notes, *_notes_on_rows(structure.roles, chosen, options)]
-    _choose_rows(structure, options)
-    return structure
+    layout, roles = chosen[0], roles_of(chosen, tables)
+    notes += [*layout.notes, *notes_on_rows(roles, chosen, options)]
+    rows = choose_rows(layout, roles, options, notes)
+    heading = layout.header, layout.names, layout.units
+    columns, misplaced = outline.columns[: layout.width], misplaced_rows(layout, rows, notes)
+    return Structure(listed, index + 1, *heading, columns, roles, rows, misplaced, notes)
 
 
 def _tables(sheet: Sheet, options: ReadOptions, progress: Progress) -> Iterator[Sections]:
@@ -176,111 +187,6 @@ def _may_be_one(upper: Sections, lower: Layout) -> bool:
         return True
     is_preamble = first.header is None and (not is_alike or 2 * first.size < lower.size)
     return not is_preamble and not outline.blank[upper[-1].data.stop : lower.top].any()
-
-
-def _roles(chosen: Sections, tables: list[Sections]) -> NDArray[np.uint8]:
-    outline = chosen[0].outline
-    roles = np.full(len(outline.sheet), Role.NOTE, np.uint8)
-    for table in tables:
-        if table[0].outline is outline:
-            roles[table[0].top : table[-1].data.stop] = Role.ELSEWHERE
-    roles[chosen[0].top : chosen[-1].data.stop] = Role.NOTE
-    for layout in chosen:
-        data = slice(layout.data.start, layout.data.stop)
-        roles[data] = Role.DATA
-        if outline.sheet.names is None:
-            roles[data][outline.aside[data]] = Role.NOTE
-        roles[layout.heading] = Role.HEADER
-    if outline.sheet.names is None:
-        roles[outline.blank] = Role.BLANK
-    return roles
-
-
-def _notes_on_rows(
-    roles: NDArray[np.uint8], chosen: Sections, options: ReadOptions
-) -> Iterator[Note]:
-    noted = np.setdiff1d(np.flatnonzero(roles == Role.NOTE), np.array(options.keep_rows) - 1, True)
-    above, within, below = np.split(
-        noted, noted.searchsorted((chosen[0].top, chosen[-1].data.stop))
-    )
-    if len(above) and not options.first_row:
-        yield Note(f"Left out {counted(len(above), 'row')} of titles or notes above the table.")
-    if len(within):
-        yield Note(f"Left out {row_list(within, 4)} as comments or titles.")
-    if repeats := [row for layout in chosen[1:] for row in layout.heading]:
-        yield Note(f"Left out another header, in {row_list(np.array(repeats), 4)}.")
-    if len(below) and not options.last_row:
-        yield Note(f"Left out {row_list(below, 4)} as notes below the table.")
-
-
-def _choose_rows(structure: Structure, options: ReadOptions) -> None:
-    layout, roles, notes = structure.layout, structure.roles, structure.notes
-    kept, skipped = (
-        np.array(sorted({row - 1 for row in rows if row <= len(roles)}), np.intp)
-        for rows in (options.keep_rows, options.skip_rows)
-    )
-    hidden = layout.outline.sheet.hidden
-    hidden = hidden[hidden < len(roles)]
-    if len(hidden := hidden[roles[hidden] == Role.DATA]):
-        notes.append(_note_on_hidden(hidden, options.hidden_rows))
-        if options.hidden_rows == "skip":
-            roles[hidden] = Role.HIDDEN
-    if len(skipped):
-        roles[skipped] = Role.SKIPPED
-        notes.append(Note(f"Left out {row_list(skipped, 4)} of the source, as you chose."))
-    rows = np.flatnonzero(roles == Role.DATA)
-    summaries, said = summary_rows(layout, rows, options) if len(rows) else (NO_ROWS, [])
-    roles[summaries] = Role.SUMMARY
-    notes += said
-    if len(kept):
-        roles[kept] = Role.DATA
-        notes.append(Note(f"Read {row_list(kept, 4)} of the source as data, as you chose."))
-    structure.rows = np.flatnonzero(roles == Role.DATA) if len(summaries) + len(kept) else rows
-    structure.misplaced = _misplaced(layout, structure.rows, notes)
-
-
-def _note_on_hidden(rows: Rows, answer: str | None) -> Note:
-    named = f"hidden or filtered {row_list(rows, 4)}"
-    keep = choice("Use all rows", hidden_rows="keep")
-    skip = choice("Use only the visible rows", hidden_rows="skip")
-    if answer is None:
-        return Note(f"The sheet has {named}.", (skip, keep), Level.QUESTION)
-    return (
-        Note(f"Left out {named}.", (keep,)) if answer == "skip" else Note(f"Read {named}.", (skip,))
-    )
-
-
-def _misplaced(layout: Layout, rows: Rows, notes: list[Note]) -> Rows:
-    """A cell too many or too few may have shifted the others. A remark at the end has not."""
-    sheet, span = layout.outline.sheet, layout.outline.columns
-    if not (layout.outline.is_spaced or sheet.separator == ","):
-        return NO_ROWS
-    beyond = [
-        block.codes[span.start + layout.width : span.stop].any(axis=0) for block in sheet.blocks
-    ]
-    is_odd = np.concatenate(beyond)[rows]
-    if layout.outline.is_spaced:
-        is_odd |= sheet.lengths(rows) <= max(layout.columns)
-    places = np.flatnonzero(is_odd)
-    if not len(places):
-        return NO_ROWS
-    odd, looks = Selection(sheet, rows[places]), sheet.forms.looks()
-    is_sound = np.ones(len(places), bool)
-    for index, seen in enumerate(looks.take(odd.codes(span[: layout.width + 1]))):
-        if index in layout.columns:
-            is_blank = (seen == Look.BLANK) & layout.outline.is_spaced
-            is_sound &= ((seen < Look.WORD) | (seen >= Look.NUMBER)) & ~is_blank
-        else:
-            is_sound &= seen < Look.NUMBER
-    if is_sound.any():
-        notes.append(Note(f"Ignored a remark at the end of {row_list(odd.rows[is_sound], 4)}."))
-    if not is_sound.all():
-        named = row_list(odd.rows[~is_sound], 4)
-        text = (
-            f"Could not read {named}: with a cell too many or too few, the others may be shifted."
-        )
-        notes.append(Note(text, level=Level.CAUTION))
-    return places[~is_sound]
 
 
 def _no_table(sheet: Sheet, options: ReadOptions) -> NoTableError:

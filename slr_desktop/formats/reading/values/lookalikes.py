@@ -21,6 +21,8 @@ from slr_desktop.model.table import Floats, Kind, Period, Style
 SPREADSHEET_EPOCH = -25_569
 """The day from which spreadsheets count, in days since 1970."""
 _YEARS = 1800, 2200
+_SERIALS = 18_263, 54_789
+"""A spreadsheet's numbers for the days of 1950 to 2049."""
 _DATE_NAME = (
     r"(?i)(?<![a-z])(?<!to )(?:date|datum|fecha)(?![a-z])|yyyy"
     r"|^(?:(?:year|yr)\W?)?(?:month|monat|mois|quarter|quartal|qtr|trimestre)$|^ym$"
@@ -58,9 +60,7 @@ def _as_dates(cells: ColumnCells, is_wanted: bool) -> tuple[Kind, Style] | None:
     example = exact(values[known(values).argmax()])
     if found is None:
         low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-        if not is_wanted:
-            if is_named and low > 10_000 and high < 100_000:
-                cells.say(f"{example} was read as a number, not as a spreadsheet's date.", offer)
+        if not is_wanted and not (is_named and _SERIALS[0] < low and high < _SERIALS[1]):
             return None
         days = np.where((values >= 1) & (values < 2_958_466), values + SPREADSHEET_EPOCH, np.nan)
         found = _Calendar(np.round(days * DAY, 3), Period.DAY)
