@@ -148,14 +148,14 @@ def test_a_total_is_left_out_visibly_and_can_be_put_back():
     text = "Shop,Ads,Sales\nA,1,12\nB,2,14\nTotal,3,26\n\nPrinted today"
     reading = read_text(text)
     assert contents(reading)["Ads"] == [1, 2]
-    assert "Left out row 4 as a summary: it is labelled “Total”." in said(reading)
+    assert "Left out source row 4 as a summary: it is labelled “Total”." in said(reading)
     assert contents(read_text(text, ReadOptions(totals="keep")))["Ads"] == [1, 2, 3]
 
 
 def test_units_row_gives_the_units():
     reading = read_text("Time,Volts\n(s),[mV]\n1,2\n3,4")
     assert [column.style.unit for column in reading.table.columns] == ["s", "mV"]
-    assert said(reading) == "Row 2 holds units, not data."
+    assert said(reading) == "Source row 2 holds units, not data."
     assert contents(reading) == {"Time (s)": [1, 3], "Volts (mV)": [2, 4]}
 
 

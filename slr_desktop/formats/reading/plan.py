@@ -9,7 +9,8 @@ from typing import Any
 
 from slr_desktop.formats.reading.options import ColumnOptions, ReadOptions
 from slr_desktop.model.errors import InputError
-from slr_desktop.model.table import Column, Kind, Table
+from slr_desktop.model.numbers import row_list
+from slr_desktop.model.table import Column, Kind, Rows, Table
 
 
 @dataclass(frozen=True)
@@ -123,3 +124,8 @@ def rule_of(column: Column) -> ColumnOptions:
     return replace(
         rule, times=times, clock="as-written" if style.clock in ("", times) else "running"
     )
+
+
+def source_rows(rows: Rows) -> str:
+    """The grid counts only rows of data, so a note must say whose numbers these are."""
+    return f"source {row_list(rows, 4)}"

@@ -49,7 +49,9 @@ class DataGrid(Sheet):
         computed = range(model.first_computed, model.columnCount())
         for column in {*range(min(model.first_computed, _SIZED_COLUMNS)), *fitted, *computed}:
             if (data := model.data_column(column)) is not None:
-                texts, least = [cell_text(data, row) for row in rows], 6.5 * digit
+                # An unreadable cell has a mark before its text.
+                texts = [cell_text(data, r) + ("00" if r in data.unreadable else "") for r in rows]
+                least = 6.5 * digit
             else:
                 texts, least = model.sample_texts(column), 0
             title = model.headerData(column, Qt.Orientation.Horizontal)

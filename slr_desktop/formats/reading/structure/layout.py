@@ -231,20 +231,22 @@ class _HeaderFinder:
         layout.heading, layout.header, layout.names = stack, stack[chosen], rows[chosen]
         if not is_given and self.outline.line(layout.header).values(self.columns):
             as_data = choice("It is data", header_row=NO_HEADER)
-            text = f"Row {layout.header + 1} was read as the column names."
+            text = f"Source row {layout.header + 1} was read as the column names."
             layout.notes.append(Note(text, (as_data,)))
         if chosen:
             grouped = with_groups(cells[chosen], cells[chosen - 1])
             if grouped == cells[chosen]:
-                layout.notes.append(Note(f"Left out row {stack[chosen]}, above the column names."))
+                layout.notes.append(
+                    Note(f"Left out source row {stack[chosen]}, above the column names.")
+                )
             else:
                 layout.names = grouped
         for row, texts in zip(stack[chosen + 1 :], cells[chosen + 1 :], strict=True):
             if is_units_row(texts, self.columns) and not layout.units:
                 layout.units = [bare_unit(text) for text in texts]
-                layout.notes.append(Note(f"Row {row + 1} holds units, not data."))
+                layout.notes.append(Note(f"Source row {row + 1} holds units, not data."))
             else:
-                layout.notes.append(Note(f"Left out row {row + 1}, below the column names."))
+                layout.notes.append(Note(f"Left out source row {row + 1}, below the column names."))
         if len(layout.names) == self.width - 1 and self._has_row_names():
             layout.names, layout.units = ["", *layout.names], ["", *layout.units]
 
@@ -272,11 +274,13 @@ class _HeaderFinder:
                 layout.names = with_groups(lower, names, everywhere=True)
             layout.heading.append(row)
             as_data = choice("It is data", first_row=row + 1)
-            layout.notes.append(Note(f"Row {row + 1} was read as part of the header.", (as_data,)))
+            layout.notes.append(
+                Note(f"Source row {row + 1} was read as part of the header.", (as_data,))
+            )
             return True
         change = ReadOptions(first_row=row + 2) if layout.names else ReadOptions(header_row=row + 1)
         choices = Choice("It is a header", change), choice("It is data", first_row=row + 1)
-        text = f"Row {row + 1} ({', '.join(years[:3])}) could be a header of years, or data."
+        text = f"Source row {row + 1} ({', '.join(years[:3])}) could be a header of years, or data."
         if is_year_run(years):
             is_unlike = not ((np.abs(later) > 700) & (np.abs(later) < 6000)).any()
             layout.notes.append(
@@ -300,7 +304,7 @@ class _HeaderFinder:
             choice("The first column has none", row_names=True),
             choice("The last column has none", row_names=False),
         )
-        text = f"Row {self.layout.heading[-1] + 1} has one name too few."
+        text = f"Source row {self.layout.heading[-1] + 1} has one name too few."
         # In 1,2,5 or 1 1 000 the extra cell may be part of a number.
         are_whole = not any("." in text for line in lines[:10] for text in line.texts)
         may_be_split = are_whole and (

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from slr_desktop.formats.reading.cells.forms import Look
 from slr_desktop.formats.reading.cells.sheet import Selection
 from slr_desktop.formats.reading.options import ReadOptions
-from slr_desktop.formats.reading.plan import Level, Note, Role, choice
+from slr_desktop.formats.reading.plan import Level, Note, Role, choice, source_rows
 from slr_desktop.formats.reading.structure.layout import Layout
 from slr_desktop.formats.reading.structure.outline import Outline
 from slr_desktop.formats.reading.structure.summaries import summary_rows
@@ -48,11 +48,11 @@ def notes_on_rows(roles: Roles, chosen: list[Layout], options: ReadOptions) -> I
     if len(above) and not options.first_row:
         yield Note(f"Left out {counted(len(above), 'row')} of titles or notes above the table.")
     if len(within):
-        yield Note(f"Left out {row_list(within, 4)} as comments or titles.")
+        yield Note(f"Left out {source_rows(within)} as comments or titles.")
     if repeats := [row for layout in chosen[1:] for row in layout.heading]:
-        yield Note(f"Left out another header, in {row_list(np.array(repeats), 4)}.")
+        yield Note(f"Left out another header, in {source_rows(np.array(repeats))}.")
     if len(below) and not options.last_row:
-        yield Note(f"Left out {row_list(below, 4)} as notes below the table.")
+        yield Note(f"Left out {source_rows(below)} as notes below the table.")
 
 
 def choose_rows(layout: Layout, roles: Roles, options: ReadOptions, notes: list[Note]) -> Rows:
@@ -69,14 +69,14 @@ def choose_rows(layout: Layout, roles: Roles, options: ReadOptions, notes: list[
             roles[hidden] = Role.HIDDEN
     if len(skipped):
         roles[skipped] = Role.SKIPPED
-        notes.append(Note(f"Left out {row_list(skipped, 4)} of the source, as you chose."))
+        notes.append(Note(f"Left out {source_rows(skipped)}, as you chose."))
     rows = _data_rows(roles, layout.outline)
     summaries, said = summary_rows(layout, rows, options) if len(rows) else (NO_ROWS, [])
     roles[summaries] = Role.SUMMARY
     notes += said
     if len(kept):
         roles[kept] = Role.DATA
-        notes.append(Note(f"Read {row_list(kept, 4)} of the source as data, as you chose."))
+        notes.append(Note(f"Read {source_rows(kept)} as data, as you chose."))
     return np.flatnonzero(roles == Role.DATA) if len(summaries) + len(kept) else rows
 
 
@@ -124,9 +124,9 @@ def misplaced_rows(layout: Layout, rows: Rows, notes: list[Note]) -> Rows:
         else:
             is_sound &= seen < Look.NUMBER
     if is_sound.any():
-        notes.append(Note(f"Ignored a remark at the end of {row_list(odd.rows[is_sound], 4)}."))
+        notes.append(Note(f"Ignored a remark at the end of {source_rows(odd.rows[is_sound])}."))
     if not is_sound.all():
-        named = row_list(odd.rows[~is_sound], 4)
+        named = source_rows(odd.rows[~is_sound])
         text = (
             f"Could not read {named}: with a cell too many or too few, the others may be shifted."
         )

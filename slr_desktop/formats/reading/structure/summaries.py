@@ -20,10 +20,10 @@ from slr_desktop.formats.reading.cells.spelling import (
     shown,
 )
 from slr_desktop.formats.reading.options import ReadOptions
-from slr_desktop.formats.reading.plan import Level, Note, choice
+from slr_desktop.formats.reading.plan import Level, Note, choice, source_rows
 from slr_desktop.formats.reading.structure.layout import Layout
 from slr_desktop.formats.reading.structure.outline import Line
-from slr_desktop.model.numbers import exact, row_list
+from slr_desktop.model.numbers import exact
 from slr_desktop.model.table import Floats, Rows, as_rows
 
 _COLUMNS_CHECKED = 6
@@ -56,7 +56,7 @@ def summary_rows(layout: Layout, rows: Rows, options: ReadOptions) -> tuple[Rows
     if options.totals == "keep":
         return as_rows(), []
     for places, reason, level in _Finder(layout, rows).findings():
-        named, many = row_list(rows[list(places)], 4), len(places) > 1
+        named, many = source_rows(rows[list(places)]), len(places) > 1
         keep = choice("Keep them" if many else "Keep it", totals="keep")
         skip = choice("Leave them out" if many else "Leave it out", totals="skip")
         if level is None or options.totals == "skip":
@@ -205,9 +205,10 @@ def _amounts(cells: Selection, column: int) -> Floats:
         codes = cells.codes(range(column, column + 1))[0]
         present = [forms[code] for code in np.flatnonzero(np.bincount(codes))]
         decimal = {form.mark for form in present if not form.twofold}
-        is_grouping = twofold & [form.mark not in decimal for form in forms]
-        if "," in {form.mark for form in present} or "" in decimal:
-            values[is_grouping[codes]] *= 1000
+        is_grouping = (twofold & [form.mark not in decimal for form in forms])[codes]
+        has_commas = "," in {form.mark for form in present}
+        if has_commas or np.fmax.reduce(values[~is_grouping], initial=0) >= 100:
+            values[is_grouping] *= 1000
     return values
 
 
