@@ -6,7 +6,7 @@ import numpy as np
 
 from slr_desktop.model import edits
 from slr_desktop.model.document import Document
-from slr_desktop.model.result import Questions, Sample
+from slr_desktop.model.questions import Questions, Sample
 from slr_desktop.model.settings import Model, Notation, Settings, Weighting
 from slr_desktop.model.table import Column, Kind, Table
 
@@ -31,9 +31,8 @@ def fitted(x=X, y=Y, asked=ASKED, names=("Dose", "Effect"), kinds=(Kind.NUMBER,)
     ]
     if "weight_column" in options:
         columns.append(Column("SD", np.linspace(0.5, 2, len(x))))
-    document = Document(Table.of(columns), Settings(**options))
-    document.ask(Questions(np.array(asked, float), **questions))
-    return document
+    asked = Questions(tuple(map(float, asked)), **questions)
+    return Document(Table.of(columns), Settings(questions=asked, **options))
 
 
 def dated(first=1_735_689_600.0, **options):
@@ -46,10 +45,10 @@ def marked():
     table = Table.of([Column("Dose", X.copy()), Column("Effect", Y.copy())])
     table.excluded[3] = True
     table.columns[1].values[5], table.columns[1].unreadable[5] = np.nan, "=lost"
-    document = Document(table, Settings(level=0.9))
+    asked = Questions(tuple(ASKED), (Sample("=well", (10.0, 10.4), 2.0),))
+    document = Document(table, Settings(level=0.9, questions=asked))
     document.apply(edits.move_point(document.points, 1, 2.0, 6.5))
     document.apply(edits.add_point(document.points, 5.5, 12.0))
-    document.ask(Questions(ASKED, (Sample("=well", (10.0, 10.4), 2.0),)))
     return document
 
 

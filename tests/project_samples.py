@@ -3,14 +3,19 @@
 Run this file to write the current format's fixture; those of earlier formats stay as they are.
 """
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from slr_desktop.formats.project import VERSION, Project, Source, write_project
-from slr_desktop.formats.reading.options import ReadOptions
+from slr_desktop.formats.project import VERSION, Project, write_project
+from slr_desktop.model.presentation import FigureOptions, PlacedLine, ReportOptions, Views
+from slr_desktop.model.questions import Questions, Sample, Typed
+from slr_desktop.model.read_options import ReadOptions
 from slr_desktop.model.settings import Model, Notation, Settings, Weighting
+from slr_desktop.model.source import Source
 from slr_desktop.model.table import Column, Kind, Period, Style, Table
+from slr_desktop.model.teaching.guess import scale_of
 
 FIXTURES = Path(__file__).parent / "formats" / "projects"
 
@@ -29,6 +34,7 @@ def full_project():
         ]
     )
     table.excluded[4] = table.drawn[1] = True
+    options = ReadOptions(separator=";", missing=("-9,99",))
     settings = Settings(
         x=0,
         y=1,
@@ -41,9 +47,9 @@ def full_project():
         subset_value=2.0,
         alpha=0.01,
         notation=Notation.SLOPE_FIRST,
+        source=Source("doses.csv", str(FIXTURES / "data" / "doses.csv"), options=options),
     )
-    source = Source(Path("data/doses.csv"), ReadOptions(separator=";", missing=("-9,99",)))
-    return Project(table, settings, {"panel": {"text": "1, 2", "zoom": [0.1, 0.7]}}, source)
+    return Project(table, settings, {"panel": {"text": "1, 2", "zoom": [0.1, 0.7]}})
 
 
 def noisy_project(rows):
@@ -65,10 +71,38 @@ def table_facts(table):
 
 
 def facts(project):
-    # The source's folder is found anew from wherever the project lies.
-    source = project.source and (project.source.path.parts[-2:], project.source.options)
-    return table_facts(project.table), project.settings, project.view, source
+    return table_facts(project.table), project.settings, project.view
 
+
+def window_project():
+    """What format 1 kept among the states of the window's panels."""
+    columns = {
+        "Dose": [1, 2, 3, 4, 5],
+        "Signal": [2.1, 3.9, 6.2, 7.8, 10.1],
+        "SD": [0.1, 0.1, 0.2, 0.2, 0.3],
+    }
+    settings = Settings(
+        weighting=Weighting.SD,
+        weight_column=2,
+        questions=Questions(
+            (2.5, 6.0),
+            (Sample("", (5.1, 5.3)),),
+            new_sd=0.25,
+            typed_x=Typed("2.5, 6", "", 0, "Dose"),
+            typed_samples=Typed("5.1 5.3", "", 1, "Signal"),
+            typed_new=Typed("0.25"),
+        ),
+        views=Views(new_band=False, theil_sen=True, inverse=True, squares=True, your_line=True),
+        figure=FigureOptions(6, 4, "in", 150, "Made-up standards", {"Dose": "Dose (mg)"}),
+        report=ReportOptions("Group 4", "Second run", calibration=True, working=True),
+    )
+    line = PlacedLine(scale_of(settings, Kind.NUMBER, Kind.NUMBER), 0.5, 1.5)
+    table = Table.of([Column(name, np.array(values, float)) for name, values in columns.items()])
+    return Project(table, replace(settings, your_lines=(line,)))
+
+
+SAMPLES = {"": full_project, "-window": window_project}
 
 if __name__ == "__main__":
-    write_project(FIXTURES / f"version-{VERSION}.slr", full_project())
+    for name, sample in SAMPLES.items():
+        write_project(FIXTURES / f"version-{VERSION}{name}.slr", sample())

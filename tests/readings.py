@@ -1,6 +1,6 @@
 """What a reading holds and says, as plain values."""
 
-from slr_desktop.formats.reading import Level
+from slr_desktop.model.source import Level
 
 
 def contents(reading):

@@ -25,18 +25,20 @@ def parser() -> argparse.ArgumentParser:
     fit = top.add_subparsers(dest="command", required=True).add_parser(
         "fit", help=about, description=about, epilog="COL is a column's name or its number from 1."
     )
-    fit.add_argument("file", type=Path, metavar="FILE")
+    fit.add_argument("file", type=Path, metavar="FILE", help="a table, or a saved project")
     fit.add_argument("--x", metavar="COL", help="the column to predict from")
     fit.add_argument("--y", metavar="COL", help="the column to predict")
     fit.add_argument("--only", metavar="COL=VALUE", help="fit only the rows with that value")
 
     model = fit.add_argument_group("model")
-    model.add_argument("--model", choices=[each.value for each in Model], default="linear")
-    model.add_argument("--origin", action="store_true", help="force the line through (0, 0)")
+    model.add_argument("--model", choices=[each.value for each in Model], help="(linear)")
+    model.add_argument(
+        "--origin", action=argparse.BooleanOptionalAction, help="force the line through (0, 0)"
+    )
     weights = model.add_mutually_exclusive_group()
-    weights.add_argument("--weights", metavar="1/x|1/x^2|COL", help="weight the points")
+    weights.add_argument("--weights", metavar="1/x|1/x^2|COL|none", help="weight the points")
     weights.add_argument("--sd", metavar="COL", help="weight by y's standard deviations")
-    model.add_argument("--level", type=float, default=0.95, help="of the intervals (0.95)")
+    model.add_argument("--level", type=float, help="of the intervals (0.95)")
 
     output = fit.add_argument_group("output")
     output.add_argument(
@@ -58,7 +60,7 @@ def parser() -> argparse.ArgumentParser:
     output.add_argument("--new-weight", type=float, metavar="W", help="a new observation's weight")
     output.add_argument("--rows", action="store_true", help="each row's residual and influence")
     output.add_argument("--checks", action="store_true", help="ANOVA, checks and detection limits")
-    output.add_argument("--alpha", type=float, default=0.05, help="of those limits (0.05)")
+    output.add_argument("--alpha", type=float, help="of those limits (0.05)")
     output.add_argument("--json", action="store_true", help="print JSON at full precision")
     add_export_arguments(fit)
     add_read_arguments(fit)

@@ -33,16 +33,15 @@ def run(argv: Sequence[str]) -> int:
 
 
 def _fit(arguments: Namespace) -> None:
-    reading = read(arguments)
     if arguments.plan:
-        print(json.dumps(asdict(reading.full_plan()), indent=2))
+        print(json.dumps(asdict(read(arguments).full_plan()), indent=2))
         return
-    document, remarks = load(reading, arguments)
-    subject = Subject.of(document, arguments.file.name, tuple(remarks))
+    document, layout = load(arguments)
+    subject = Subject.of(document, arguments.file.name)
     if arguments.export:
         from slr_desktop.cli.exporting import export
 
-        export(arguments, document, subject)
+        export(arguments, document, subject, layout)
     if arguments.json:
         from slr_desktop.cli.json_output import json_pieces as pieces
     else:

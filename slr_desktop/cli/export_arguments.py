@@ -1,9 +1,8 @@
 """The options of `slr fit --export`."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
 
-from slr_desktop.formats.exports.figure_options import FigureOptions
 from slr_desktop.formats.exports.files import SUFFIXES, Content
 
 EVERY_SUFFIX = list(dict.fromkeys(suffix for each in SUFFIXES.values() for suffix in each))
@@ -33,15 +32,23 @@ def add_export_arguments(parser: ArgumentParser) -> None:
         "report or figure in a PDF; equation or formula in a .txt",
     )
     add("--decimal-comma", action="store_true", help="write decimal commas, and semicolons in CSV")
-    add("--title", default="", metavar="TEXT", help="of the figure or the report")
-    add("--name", default="", metavar="TEXT", help="of whoever hands the report in")
-    add("--note", default="", metavar="TEXT", help="to stand under the report's title")
-    add("--x-label", default="", metavar="TEXT", help="of the figure's x axis")
-    add("--y-label", default="", metavar="TEXT", help="of the figure's y axis")
+    add("--title", metavar="TEXT", help="of the figure or the report")
+    add("--name", metavar="TEXT", help="of whoever hands the report in")
+    add("--note", metavar="TEXT", help="to stand under the report's title")
+    add("--x-label", metavar="TEXT", help="of the figure's x axis")
+    add("--y-label", metavar="TEXT", help="of the figure's y axis")
     add("--size", metavar="WxH", help="of the figure: 16x10cm (the default), 6x4in, 1920x1080px")
-    add("--dpi", type=int, default=FigureOptions.dpi, help="of a PNG (%(default)s)")
-    add("--bands", choices=BANDS, default="both", help="the figure's bands (both)")
-    add("--log-axes", action="store_true", help="draw a curve on the axes that straighten it")
-    add("--theil-sen", action="store_true", help="draw the Theil-Sen line too")
-    add("--calibration", action="store_true", help="put the standards and limits in the report")
-    add("--working", action="store_true", help="put the textbook working in the report")
+    add("--dpi", type=int, help="of a PNG (300)")
+    add("--bands", choices=BANDS, help="the figure's bands (both)")
+    add(
+        "--log-axes",
+        action=BooleanOptionalAction,
+        help="draw a curve on the axes that straighten it",
+    )
+    add("--theil-sen", action=BooleanOptionalAction, help="draw the Theil-Sen line too")
+    add(
+        "--calibration",
+        action=BooleanOptionalAction,
+        help="put the standards and limits in the report",
+    )
+    add("--working", action=BooleanOptionalAction, help="put the textbook working in the report")

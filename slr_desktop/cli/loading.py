@@ -1,30 +1,66 @@
-"""From parsed arguments to a document."""
+"""From the file that is named to a document."""
 
 from argparse import Namespace
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-
-import numpy as np
+from typing import Any
 
 from slr_desktop.cli.read_arguments import read_options, with_flags
+from slr_desktop.cli.recipe import overridden, row_choices
 from slr_desktop.formats.columns import find_column, label_column, listing, require_two_candidates
-from slr_desktop.formats.reading import (
-    ALL_TABLES,
-    Reader,
-    Reading,
-    notes_about,
-    open_question,
-    read_values,
-)
+from slr_desktop.formats.reading import Reader, Reading
 from slr_desktop.formats.reading.lookup import find_name
 from slr_desktop.formats.reading.plan import EncodingError
-from slr_desktop.formats.subsets import subset_value
-from slr_desktop.model.calibration import Sample
 from slr_desktop.model.document import Document
 from slr_desktop.model.errors import InputError
-from slr_desktop.model.result import Questions
-from slr_desktop.model.settings import Model, Settings, Weighting
-from slr_desktop.model.table import Column, Floats, Table
+from slr_desktop.model.read_options import ALL_TABLES, ReadOptions
+from slr_desktop.model.settings import Settings
+from slr_desktop.model.source import Note, Source, open_question
+
+
+def load(arguments: Namespace) -> tuple[Document, dict[str, Any]]:
+    """The document, and the window's layout if it was saved with one."""
+    if arguments.file.suffix.lower() == ".slr":
+        return _load_project(arguments)
+    reading = read(arguments)
+    table, notes = reading.table, reading.plan.notes
+    _require_answers(notes, ())
+    try:
+        if arguments.only is not None:
+            _require_answers(notes, [find_column(table, arguments.only.partition("=")[0])])
+        chosen = row_choices(table, arguments)
+        x, y = _x_and_y(
+            reading, arguments, {chosen.get("weight_column"), chosen.get("subset_column")}
+        )
+    except InputError as error:
+        count, number = len(reading.plan.tables), reading.plan.options.table
+        if count == 1 or number == ALL_TABLES:
+            raise
+        hint = f"That is in table {number} of {count}; choose with --table."
+        raise InputError(f"{error} {hint}") from error
+    source = Source(arguments.file.name, str(arguments.file), notes=notes)
+    settings = Settings(x, y, label_column=label_column(table), source=source, **chosen)
+    _require_answers(notes, settings.used_columns)
+    return Document(table, overridden(table, settings, arguments)), {}
+
+
+def _load_project(arguments: Namespace) -> tuple[Document, dict[str, Any]]:
+    from slr_desktop.formats.project import read_project
+
+    if read_options(arguments) != ReadOptions():
+        raise InputError(
+            "A project holds its table already, so the options for reading do not apply."
+        )
+    project = read_project(arguments.file)
+    settings = overridden(project.table, project.settings, arguments)
+    if question := open_question(settings.notes, settings.used_columns):
+        raise InputError(f"{question.text} Open the project in the window to answer that.")
+    return Document(project.table, settings), project.view
+
+
+def _require_answers(notes: Iterable[Note], columns: Collection[int]) -> None:
+    if question := open_question(notes, columns):
+        raise InputError(with_flags(question))
 
 
 def read(arguments: Namespace) -> Reading:
@@ -50,75 +86,6 @@ def _has_all(names: Sequence[str], wanted: list[str]) -> bool:
         return all(find_name(names, name) >= 0 for name in wanted)
     except InputError:
         return False
-
-
-def _require_answers(reading: Reading, columns: Collection[int | None]) -> None:
-    if question := open_question(reading.plan.notes, columns):
-        raise InputError(with_flags(question))
-
-
-def load(reading: Reading, arguments: Namespace) -> tuple[Document, list[str]]:
-    """The document, and notes on how its columns were read."""
-    _require_answers(reading, ())
-    try:
-        settings = _settings(reading, arguments)
-    except InputError as error:
-        count = len(reading.plan.tables)
-        if count == 1 or reading.plan.options.table == ALL_TABLES:
-            raise
-        hint = f"That is in table {reading.plan.options.table} of {count}; choose with --table."
-        raise InputError(f"{error} {hint}") from error
-    _require_answers(reading, settings.used_columns)
-    document = Document(reading.table, settings)
-    x, y = (reading.table.columns[index] for index in (settings.x, settings.y))
-    if arguments.new_sd is not None and (arguments.sd is None or arguments.new_weight is not None):
-        raise InputError("--new-sd goes with --sd, and takes the place of --new-weight.")
-    samples = (Sample("", tuple(_values(texts, y).tolist())) for texts in arguments.inverse)
-    asked = _values(arguments.predict, x)
-    document.ask(Questions(asked, tuple(samples), arguments.new_weight, arguments.new_sd))
-    return document, [note.text for note in notes_about(reading.plan.notes, settings.used_columns)]
-
-
-def _values(texts: list[str], like: Column) -> Floats:
-    return np.concatenate([[], *(read_values(text, like) for text in texts)])
-
-
-def _settings(reading: Reading, arguments: Namespace) -> Settings:
-    table = reading.table
-    weighting, weight_column = _weighting(table, arguments)
-    subset_column, value = None, 0.0
-    if arguments.only is not None:
-        name, equals, text = arguments.only.partition("=")
-        if not equals:
-            raise InputError("--only takes a column and a value, such as --only Species=setosa.")
-        subset_column = find_column(table, name)
-        _require_answers(reading, [subset_column])
-        value = subset_value(table.columns[subset_column], text)
-    x, y = _x_and_y(reading, arguments, {weight_column, subset_column})
-    return Settings(
-        x=x,
-        y=y,
-        level=arguments.level,
-        alpha=arguments.alpha,
-        model=Model(arguments.model),
-        through_origin=arguments.origin,
-        weighting=weighting,
-        weight_column=weight_column,
-        label_column=label_column(table),
-        subset_column=subset_column,
-        subset_value=value,
-    )
-
-
-def _weighting(table: Table, arguments: Namespace) -> tuple[Weighting, int | None]:
-    if arguments.sd is not None:
-        return Weighting.SD, find_column(table, arguments.sd)
-    if arguments.weights is None:
-        return Weighting.NONE, None
-    formula = arguments.weights.replace("²", "^2").replace(" ", "").lower()
-    if formula in (Weighting.INVERSE_X, Weighting.INVERSE_X_SQUARED):
-        return Weighting(formula), None
-    return Weighting.COLUMN, find_column(table, arguments.weights)
 
 
 def _x_and_y(reading: Reading, arguments: Namespace, taken: set[int | None]) -> tuple[int, int]:

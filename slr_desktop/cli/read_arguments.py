@@ -5,7 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import fields, replace
 from typing import Any
 
-from slr_desktop.formats.reading.options import (
+from slr_desktop.model.read_options import (
     ALL_TABLES,
     ALLOWED,
     BLANKS,
@@ -15,7 +15,7 @@ from slr_desktop.formats.reading.options import (
     ReadOptions,
     given,
 )
-from slr_desktop.formats.reading.plan import Note
+from slr_desktop.model.source import Note
 from slr_desktop.model.table import Kind
 
 _WORDS: dict[str, dict[str, Any]] = {

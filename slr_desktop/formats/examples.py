@@ -1,14 +1,15 @@
 """The built-in examples."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import numpy as np
 
 from slr_desktop.assets import resource
 from slr_desktop.model.document import Document
+from slr_desktop.model.questions import Questions, Typed
+from slr_desktop.model.settings import Settings
 from slr_desktop.model.table import Column, Table
 
 
@@ -20,12 +21,13 @@ class Example:
     """One thing to try."""
     group: int
     columns: dict[str, list[float]]
-    view: dict[str, Any] = field(default_factory=dict)
-    """As a project file holds it."""
+    predict_at: list[float]
 
     def document(self) -> Document:
         columns = [Column(name, np.array(values, float)) for name, values in self.columns.items()]
-        return Document(Table.of(columns))
+        typed = Typed(", ".join(map(str, self.predict_at)), name=columns[0].name)
+        asked = Questions(tuple(map(float, self.predict_at)), typed_x=typed)
+        return Document(Table.of(columns), Settings(questions=asked))
 
 
 @cache

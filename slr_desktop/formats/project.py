@@ -15,14 +15,16 @@ from slr_desktop.formats.project_json import decoded, strict_json
 from slr_desktop.formats.project_migrations import migrated
 from slr_desktop.formats.project_table import Layout, layout_of, read_rows, write_rows
 from slr_desktop.formats.reading.limits import check_bytes, check_shape
-from slr_desktop.formats.reading.options import ReadOptions
 from slr_desktop.formats.writing import safely_written
 from slr_desktop.model.errors import InputError, Progress, no_progress
+from slr_desktop.model.fingerprint import fingerprint
 from slr_desktop.model.settings import Settings
 from slr_desktop.model.table import Table
 
 FORMAT = "slr-desktop-project"
 VERSION = 2
+SUFFIX = ".slr"
+_MOST_PASTED_SAVED = 200_000
 MANIFEST = "project.json"
 MAX_MANIFEST_BYTES = 2**27
 
@@ -31,21 +33,12 @@ class ProjectError(InputError):
     """The file is not a project that this version can open."""
 
 
-@dataclass(frozen=True)
-class Source:
-    """Where the table was read from, and how, so that it can be read again."""
-
-    path: Path
-    options: ReadOptions = field(default_factory=ReadOptions)
-
-
 @dataclass(frozen=True, eq=False)
 class Project:
     table: Table
     settings: Settings = field(default_factory=Settings)
     view: dict[str, Any] = field(default_factory=dict)
-    """Whatever the panels want back, as JSON values: predictions, zoom, the open tab."""
-    source: Source | None = None
+    """The window's layout, as JSON values: the zoom, the open tab."""
 
 
 def write_project(path: Path, project: Project, progress: Progress = no_progress) -> None:
@@ -58,8 +51,7 @@ def write_project(path: Path, project: Project, progress: Progress = no_progress
             "version": VERSION,
             "written_by": f"SLR Desktop {__version__}",
             "table": asdict(layout),
-            "settings": asdict(project.settings),
-            "source": project.source and asdict(_seen_from(path.parent, project.source)),
+            "settings": asdict(_as_saved(project, path.parent)),
             "view": project.view,
         }
     )
@@ -92,26 +84,34 @@ def read_project(path: Path, progress: Progress = no_progress) -> Project:
         raise ProjectError(f"There is not enough memory to open “{path.name}”.") from error
 
 
-def _seen_from(folder: Path, source: Source) -> Source:
-    """A full path would tell whoever is given the project about its author's folders."""
+def _as_saved(project: Project, folder: Path) -> Settings:
+    if (source := project.settings.source) is None:
+        return project.settings
+    path, pasted = source.path, source.pasted
     try:
-        return replace(source, path=Path(os.path.relpath(source.path, folder)))
-    except ValueError:  # On another Windows drive, there is no relative path.
-        return replace(source, path=Path(source.path.name))
+        # A full path would tell whoever is given the project about its author's folders.
+        path = path and os.path.relpath(path, folder).replace(os.sep, "/")
+    except ValueError:  # On another Windows drive there is no relative path, so Reload will ask.
+        path = None
+    # A note's button needs the pasted text, but rows that were since deleted must not be saved.
+    is_needed = pasted and len(pasted) < _MOST_PASTED_SAVED and any(n.choices for n in source.notes)
+    if not (is_needed and fingerprint(project.table) == source.fingerprint):
+        pasted = None
+    return replace(project.settings, source=replace(source, path=path, pasted=pasted))
 
 
 def _read(archive: ZipFile, folder: Path, progress: Progress) -> Project:
     manifest = _manifest(archive)
     layout = decoded(Layout, manifest["table"])
     settings = decoded(Settings, manifest["settings"])
-    source = None if manifest["source"] is None else decoded(Source, manifest["source"])
-    if source is not None:
-        source = replace(source, path=Path(os.path.normpath(folder.absolute() / source.path)))
+    if (source := settings.source) and source.path:
+        path = os.path.normpath(folder.absolute() / source.path)
+        settings = replace(settings, source=replace(source, path=path))
     view = decoded(dict, manifest["view"])
     _check_shape(layout)
     table = read_rows(archive, layout, progress)
     settings.check_against(table)
-    return Project(table, settings, view, source)
+    return Project(table, settings, view)
 
 
 def _manifest(archive: ZipFile) -> dict[str, Any]:

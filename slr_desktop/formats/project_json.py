@@ -25,18 +25,21 @@ def decoded(kind: type[T], value: object) -> T:
         raise ValueError(f"not a {kind.__name__}: {error}") from error
 
 
-def _sequence(value: Any) -> Any:
-    return value if type(value) is tuple else _decoded(list, value)
-
-
 def _decoded(kind: Any, value: Any) -> Any:
     if isinstance(kind, UnionType):
         (present,) = set(get_args(kind)) - {NoneType}
         return None if value is None else _decoded(present, value)
     if get_origin(kind) is tuple:
-        return tuple(_decoded(get_args(kind)[0], item) for item in _sequence(value))
+        return tuple(_decoded(get_args(kind)[0], item) for item in _decoded(list, value))
     if get_origin(kind) is dict:
-        return _decoded(dict, value)
+        return {
+            key: _decoded(get_args(kind)[1], item) for key, item in _decoded(dict, value).items()
+        }
+    if kind is Any:
+        return value
+    if issubclass(kind, tuple):
+        hints = get_type_hints(kind)
+        return kind(*(_decoded(*each) for each in zip(hints.values(), value, strict=True)))
     if isinstance(kind, type) and is_dataclass(kind):
         hints, given = get_type_hints(kind), _decoded(dict, value)
         return kind(**{name: _decoded(hints[name], item) for name, item in given.items()})

@@ -19,10 +19,11 @@ from typing import Any
 
 import numpy as np
 
-from slr_desktop.formats.project import Project, ProjectError, Source, read_project, write_project
+from slr_desktop.formats.project import Project, ProjectError, read_project, write_project
 from slr_desktop.formats.project_json import decoded
 from slr_desktop.formats.writing import WriteError
 from slr_desktop.model.document import Document
+from slr_desktop.model.snapshot import Snapshot
 from slr_desktop.model.steps import ChangeSettings, Edit, PutCells, SetMark
 from slr_desktop.model.table import NO_ROWS, Kind, Rows, Table
 
@@ -31,17 +32,19 @@ MAX_PATCH_CELLS = 2**16
 
 
 @dataclass(frozen=True)
-class Origin:
+class WorkName:
     """What the work was called, and the project file it was last saved in."""
 
     name: str
     path: Path | None = None
+    stamp: str = ""
+    """Of that file when it was last read or written."""
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class RecoveryCopy:
     folder: Path
-    origin: Origin
+    origin: WorkName
     time: datetime
 
 
@@ -51,7 +54,7 @@ class _Note:
 
     base: str
     rows: tuple[int, ...]
-    origin: Origin
+    origin: WorkName
     view: dict[str, Any]
 
 
@@ -79,25 +82,23 @@ class Journal:
             elif not isinstance(step, ChangeSettings):
                 self._changed = None
 
-    def prepare(
-        self, origin: Origin, view: dict[str, Any], source: Source | None
-    ) -> Callable[[], bool]:
+    def prepare(self, origin: WorkName, view: dict[str, Any]) -> Callable[[], bool]:
         """The next write, to be run on any thread and finished before another is prepared.
 
         It returns False if an edit overtook it; then the earlier snapshot stands until the next.
         """
-        document, revision = self._document, self._document.revision
+        document, snapshot = self._document, Snapshot(self._document)
         rows, base = self._patch_rows(), None
         if rows is None:
             rows, base = NO_ROWS, self._begin_base()
         name = self._base_name
         note = {"base": name, "rows": rows.tolist(), "origin": vars(origin), "view": view}
-        patch = Project(_patch_table(document.table, rows), document.settings, note, source)
+        patch = Project(_patch_table(document.table, rows), document.settings, note)
 
         def write() -> bool:
             if base is not None:
                 self._write_base(name, base)
-                if document.revision != revision:
+                if not snapshot.is_current:
                     return False
             write_project(self._folder / PATCH, patch)
             self._committed = name
@@ -148,7 +149,7 @@ class Journal:
                     path.unlink()
 
 
-def find_snapshot(folder: Path) -> Snapshot | None:
+def find_copy(folder: Path) -> RecoveryCopy | None:
     """What a folder holds, without reading its table; None if no snapshot was completed."""
     try:
         note = decoded(_Note, read_project(folder / PATCH).view)
@@ -156,7 +157,9 @@ def find_snapshot(folder: Path) -> Snapshot | None:
         return None
     if not (folder / note.base).is_file():
         return None
-    return Snapshot(folder, note.origin, datetime.fromtimestamp((folder / PATCH).stat().st_mtime))
+    return RecoveryCopy(
+        folder, note.origin, datetime.fromtimestamp((folder / PATCH).stat().st_mtime)
+    )
 
 
 def recover(folder: Path) -> Project:
@@ -169,7 +172,7 @@ def recover(folder: Path) -> Project:
     for column, cells in zip(table.columns, changed, strict=True):
         column.put(rows, replace(cells, labels=column.labels))
     table.excluded[rows], table.drawn[rows] = patch.table.excluded, patch.table.drawn
-    return Project(table, patch.settings, note.view, patch.source)
+    return Project(table, patch.settings, note.view)
 
 
 def _patch_table(table: Table, rows: Rows) -> Table:

@@ -12,8 +12,8 @@ import numpy as np
 from slr_desktop.formats.reading import read_cells, read_values
 from slr_desktop.formats.reading.cells.spelling import shown
 from slr_desktop.formats.reading.typed.cells import keeping_its_kind
-from slr_desktop.model.calibration import Sample
 from slr_desktop.model.errors import InputError
+from slr_desktop.model.questions import Sample
 from slr_desktop.model.table import Column, Floats, Kind
 
 MAX_LINES = 2_000

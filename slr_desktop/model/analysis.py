@@ -10,12 +10,13 @@ from numpy.typing import ArrayLike
 
 from slr_desktop.model import diagnostics
 from slr_desktop.model.arrays import document_of, fit_of
-from slr_desktop.model.calibration import Estimate, Sample, back_calculate, estimate_samples
+from slr_desktop.model.calibration import Estimate, back_calculate, estimate_samples
 from slr_desktop.model.diagnostics import Checks, LackOfFit, TheilSen
 from slr_desktop.model.document import Document
 from slr_desktop.model.equation import equation_text
 from slr_desktop.model.limits import Limits, limits_of
 from slr_desktop.model.points import Points, Status
+from slr_desktop.model.questions import Sample
 from slr_desktop.model.table import Floats, Rows
 
 

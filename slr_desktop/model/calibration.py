@@ -21,15 +21,8 @@ from slr_desktop.model.prediction import (
     new_weights,
     unweighted_reason,
 )
+from slr_desktop.model.questions import Sample
 from slr_desktop.model.table import Floats, Kind
-
-
-class Sample(NamedTuple):
-    """An unknown to read off a calibration line, from replicate readings of y."""
-
-    name: str
-    readings: tuple[float, ...]
-    dilution: float = 1.0
 
 
 class Flag(StrEnum):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,8 +13,7 @@ from slr_desktop.model.edits import move_point
 from slr_desktop.model.errors import FitError
 from slr_desktop.model.fit import Fit
 from slr_desktop.model.points import Held, Points, Status, blocks
-from slr_desktop.model.prediction import check_new_observation
-from slr_desktop.model.result import Questions, Result
+from slr_desktop.model.result import Result
 from slr_desktop.model.settings import Settings
 from slr_desktop.model.steps import Edit, State, Step
 from slr_desktop.model.summary import Summary, merge, merge_all
@@ -87,8 +87,7 @@ class Document:
         self._state = State(Table.empty() if table is None else table, settings or Settings())
         self.settings.check_against(self.table)
         self.revision = 0
-        """Goes up before each edit, so that work on another thread can tell it is outdated."""
-        self._questions = Questions()
+        """Goes up before each edit of the data or the fit, which puts snapshots out of date."""
         self._tallies: list[Tally] = []
         self.result = self._refit(None)
 
@@ -106,6 +105,10 @@ class Document:
 
     def apply(self, edit: Edit) -> Edit:
         """Make the edit whole, or raise and change nothing. Returns the edit that undoes it."""
+        if edit.keeps_fit_of(self.settings):
+            inverse = [step.apply(self._state) for step in edit.steps]
+            self.result = replace(self.result, settings=self.settings)
+            return Edit(edit.name, tuple(inverse[:1]))
         self.revision += 1
         undo: list[Step] = []
         settings = self.settings
@@ -120,10 +123,15 @@ class Document:
             raise
         return Edit(edit.name, tuple(undo))
 
-    def ask(self, questions: Questions) -> None:
-        check_new_observation(questions.new_weight, questions.new_sd)
-        self._questions = questions
-        self.result = replace(self.result, questions=questions)
+    def with_views(self, **views: bool) -> Document:
+        """A copy that is only for drawing: it shares the table."""
+        other, settings = (
+            copy(self),
+            replace(self.settings, views=replace(self.settings.views, **views)),
+        )
+        other._state = State(self.table, settings)
+        other.result = replace(self.result, settings=settings)
+        return other
 
     def hold(self, row: int) -> Drag:
         """Begin a drag. The document stays as it is until the drag's edit is applied."""
@@ -147,7 +155,7 @@ class Document:
         )
         tallies = [fresh.get(index) or self._tallies[index] for index in range(len(parts))]
         drawn = int(np.count_nonzero(self.table.drawn))
-        result = _result(points, _total(tallies), len(moved), drawn, self._questions)
+        result = _result(points, _total(tallies), len(moved), drawn)
         self._tallies = tallies  # Last, so that a failure above leaves them as they were.
         return result
 
@@ -173,7 +181,7 @@ class Drag:
         )
         resting = self._document.result
         held = Held(self.row, x, y)
-        return _result(self._point, total, moved, resting.drawn, resting.questions, held)
+        return _result(self._point, total, moved, resting.drawn, held)
 
     def edit(self, x: float, y: float) -> Edit:
         return move_point(self._document.points, self.row, x, y)
@@ -184,7 +192,6 @@ def _result(
     total: Tally,
     moved: int,
     drawn: int,
-    questions: Questions,
     held: Held | None = None,
 ) -> Result:
     columns, settings = points.table.columns, points.settings
@@ -200,4 +207,4 @@ def _result(
 
     fit, refusal = attempt(total.summary)
     before = attempt(total.entered)[0] if moved else None
-    return Result(settings, x, y, fit, refusal, before, total.counts, moved, drawn, questions, held)
+    return Result(settings, x, y, fit, refusal, before, total.counts, moved, drawn, held)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from slr_desktop.model.errors import InputError
+from slr_desktop.model.questions import check_new_observation
 from slr_desktop.model.settings import Weighting
 from slr_desktop.model.table import Floats, Mask
 
@@ -77,12 +77,6 @@ def predict(fit: Fit, x: Floats, new_weight: float | None, new_sd: float | None)
     outside = (at < fit.summary.x.low) | (at > fit.summary.x.high)
     y, mean_low, mean_high, new_low, new_high = limits
     return Predictions(x, y, mean_low, mean_high, new_low, new_high, outside)
-
-
-def check_new_observation(new_weight: float | None, new_sd: float | None) -> None:
-    for name, given in (("weight", new_weight), ("standard deviation", new_sd)):
-        if given is not None and not 0 < given < math.inf:
-            raise InputError(f"A new observation's {name} must be above zero, not {given:g}.")
 
 
 def new_weights(

@@ -2,30 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
-from slr_desktop.model.calibration import Estimate, Sample, estimate_samples
+from slr_desktop.model.calibration import Estimate, estimate_samples
 from slr_desktop.model.fit import Fit
 from slr_desktop.model.points import SKIPPED, Held, Status
 from slr_desktop.model.prediction import Predictions
+from slr_desktop.model.questions import Questions
 from slr_desktop.model.settings import Settings
 from slr_desktop.model.table import Floats
 from slr_desktop.model.variable import Variable
-
-__all__ = ["Held", "Questions", "Result", "Sample"]
-
-
-@dataclass(frozen=True, eq=False)
-class Questions:
-    """What is being asked of the fit. Asking changes no data, so it is not an edit."""
-
-    x: Floats = field(default_factory=lambda: np.empty(0))
-    samples: tuple[Sample, ...] = ()
-    new_weight: float | None = None
-    new_sd: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +29,20 @@ class Result:
     """The number of rows of each `Status`."""
     moved: int
     drawn: int
-    questions: Questions
     held: Held | None = None
+
+    @property
+    def questions(self) -> Questions:
+        return self.settings.questions
+
+    @cached_property
+    def on_plot(self) -> Result:
+        """With only the questions that are drawn."""
+        inverse, asked = self.settings.views.inverse, self.questions
+        if inverse is None or not (asked.predict_at if inverse else asked.samples):
+            return self
+        asked = replace(asked, predict_at=()) if inverse else replace(asked, samples=())
+        return replace(self, settings=replace(self.settings, questions=asked))
 
     @property
     def used(self) -> int:

@@ -1,14 +1,20 @@
-"""The choices that turn a table into a fit."""
+"""The whole recipe: what turns a table into a result, and a result into a figure or a report."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 import numpy as np
 
 from slr_desktop.model.errors import InputError
+from slr_desktop.model.presentation import FigureOptions, PlacedLine, ReportOptions, Views
+from slr_desktop.model.questions import Questions
+from slr_desktop.model.source import Note, Source, notes_about
 from slr_desktop.model.table import Floats, Table
+
+_BESIDE_THE_FIT = ("questions", "views", "your_lines", "figure", "report", "source")
+_BESIDE_THE_POINTS = ("level", "through_origin", "label_column", "alpha", "notation")
 
 
 class Model(StrEnum):
@@ -66,6 +72,12 @@ class Settings:
     alpha: float = 0.05
     """The error rate of the decision and detection limits."""
     notation: Notation = Notation.INTERCEPT_FIRST
+    questions: Questions = field(default_factory=Questions)
+    views: Views = field(default_factory=Views)
+    your_lines: tuple[PlacedLine, ...] = ()
+    figure: FigureOptions = field(default_factory=FigureOptions)
+    report: ReportOptions = field(default_factory=ReportOptions)
+    source: Source | None = None
 
     def __post_init__(self) -> None:
         if not 0 < self.level < 1:
@@ -89,10 +101,20 @@ class Settings:
         subset = () if self.subset_column is None else (self.subset_column,)
         return (*self.fitted_columns, *subset)
 
+    def same_fit(self, other: Settings) -> bool:
+        return self._same_but_for(other, *_BESIDE_THE_FIT)
+
     def same_points(self, other: Settings) -> bool:
         """Whether both turn a table into the same weighted points."""
-        unrelated = ("level", "through_origin", "label_column", "alpha", "notation")
-        return self == replace(other, **{name: getattr(self, name) for name in unrelated})
+        return self._same_but_for(other, *_BESIDE_THE_FIT, *_BESIDE_THE_POINTS)
+
+    def _same_but_for(self, other: Settings, *names: str) -> bool:
+        return self == replace(other, **{name: getattr(self, name) for name in names})
+
+    @property
+    def notes(self) -> list[Note]:
+        """The reader's, as far as they bear on the result."""
+        return notes_about(self.source.notes, self.used_columns) if self.source else []
 
     def check_against(self, table: Table) -> None:
         for index in (*self.fitted_columns, self.label_column, self.subset_column):

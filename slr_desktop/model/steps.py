@@ -140,6 +140,12 @@ class Edit:
             return local[0] if local else NO_ROWS
         return np.unique(np.concatenate(local))
 
+    def keeps_fit_of(self, settings: Settings) -> bool:
+        """Whether it changes only what is asked of the fit, or how that is shown."""
+        return all(
+            isinstance(s, ChangeSettings) and s.settings.same_fit(settings) for s in self.steps
+        )
+
     def stale_blocks(self, size: int, count: int) -> set[int]:
         """Which of `count` blocks of `size` rows may hold other values afterwards."""
         stale: set[int] = set()

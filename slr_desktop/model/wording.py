@@ -11,6 +11,7 @@ from slr_desktop.model.result import Result
 from slr_desktop.model.settings import Model, Weighting
 from slr_desktop.model.table import Kind, Period, Rows, as_rows
 
+HIDDEN = "The best line is hidden. Place your own, then reveal it."
 MEAN_BAND = "where the average lies"
 NEW_BAND = "where a new point may fall"
 
@@ -83,12 +84,15 @@ def meaning(fit: Fit) -> str:
     )
 
 
-def what_if(result: Result) -> str:
+def what_if(result: Result, *, with_slopes: bool = True) -> str:
     """What the moves have changed."""
+    moved = f"{counted(result.moved, 'point')} moved"
+    if not with_slopes:
+        return moved
     old, new = (fit.b if fit else None for fit in (result.before, result.fit))
     change = abs(new - old) if old and new and not math.isclose(old, new, rel_tol=1e-12) else 0
     before, after = number(old, 4, change), number(new, 4, change)
-    return f"{counted(result.moved, 'point')} moved, slope {before} → {after}"
+    return f"{moved}, slope {before} → {after}"
 
 
 def row_counts(result: Result) -> str:

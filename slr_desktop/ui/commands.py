@@ -1,11 +1,14 @@
 """The action table. Each part of the window lists its commands, and this builds the menus."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
+
+from slr_desktop.ui.session import Session
 
 Key = QKeySequence.StandardKey
 MENUS = ("&File", "&Edit", "&Data", "Fi&t", "&View", "&Help")
@@ -43,6 +46,9 @@ class Commands(QObject):
     def __getitem__(self, key: str) -> QAction:
         return self._actions[key]
 
+    def trigger(self, key: str) -> None:
+        self[key].trigger()
+
     def add(self, *commands: Command) -> None:
         for command in commands:
             action = QAction(command.text, self._window)
@@ -63,6 +69,18 @@ class Commands(QObject):
         for command in commands:
             self.add(command)
             group.addAction(self[command.key])
+
+    def add_view(
+        self, session: Session, view: str, text: str, group: int, shortcut: str = ""
+    ) -> None:
+        """A switch in the View menu for a field of the settings' `Views`."""
+        key, run = (
+            view.replace("_", "-"),
+            partial(session.switch_view, view, title=text.replace("&", "")),
+        )
+        is_on = getattr(session.settings.views, view)
+        self.add(Command(key, text, run, "View", group, shortcut, is_on))
+        session.settled.connect(lambda: self[key].setChecked(getattr(session.settings.views, view)))
 
     def add_menu(self, key: str, title: str, menu: str, group: int) -> QMenu:
         submenu = self._new_menu(key, title)

@@ -8,37 +8,40 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from slr_desktop.formats.reading import ReadOptions
+from slr_desktop.formats.questions import ColumnsAsked
 from slr_desktop.model import edits
 from slr_desktop.model.document import Document, Drag
 from slr_desktop.model.errors import NO_MEMORY, InputError, Progress
 from slr_desktop.model.points import BLOCK_ROWS, Chunk, Points
+from slr_desktop.model.questions import Questions
 from slr_desktop.model.result import Result
 from slr_desktop.model.settings import Settings
-from slr_desktop.model.steps import Edit
+from slr_desktop.model.snapshot import Snapshot
+from slr_desktop.model.steps import Edit, ReplaceTable
 from slr_desktop.model.table import NO_ROWS, Rows, Table
 from slr_desktop.ui.jobs import Worker
 
 T = TypeVar("T")
+EXPORTING = "Exporting"
+"""The title of a task that closing the window must not silently end."""
 
 
 @dataclass(frozen=True)
 class Origin:
-    """Where the document came from."""
+    """What the document is called, and where it is saved."""
 
     title: str = "Untitled"
     hint: str = ""
     """One thing to try, shown above the plot."""
     example: bool = False
-    source: Path | None = None
-    """The data file that was read, with `options`."""
-    options: ReadOptions | None = None
     project: Path | None = None
+    stamp: str = ""
+    """Of the project's file when it was last read or written."""
 
 
 class Change(NamedTuple):
@@ -74,6 +77,11 @@ class Session(QObject):
     refitted = Signal()
     """`result` is new: after `replaced`, `edited` or `asked`, and on every move of a drag."""
     asked = Signal()
+    """Settings changed that leave the fit as it is: the questions, the views, the report."""
+    settled = Signal()
+    """Any setting may be new: after `replaced`, `edited` or `asked`."""
+    source_changed = Signal()
+    """The table is another, or was read in another way."""
     held = Signal()
     """A drag began or ended."""
     selected = Signal()
@@ -86,7 +94,7 @@ class Session(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.document = Document()
-        self.origin = Origin()
+        self._origin = Origin()
         self.history = QUndoStack(self)
         self.selection: Rows = NO_ROWS
         self.awake = False
@@ -95,6 +103,44 @@ class Session(QObject):
         self._drag: Drag | None = None
         self._live: Result | None = None
         self._views: dict[str, tuple[Callable[[], Any], Callable[[Any], object]]] = {}
+
+    @property
+    def origin(self) -> Origin:
+        """A table that was read or pasted since is no longer the example."""
+        origin, source = self._origin, self.settings.source
+        if source is None or origin.project:
+            return origin
+        return Origin(source.name or "Pasted data")
+
+    @origin.setter
+    def origin(self, origin: Origin) -> None:
+        self._origin = origin
+
+    @property
+    def source_path(self) -> Path | None:
+        source = self.settings.source
+        return Path(source.path) if source and source.path else None
+
+    @property
+    def is_unsaved(self) -> bool:
+        """Outside a project, merely switching views on and off is no work."""
+        history, saved = self.history, self.history.cleanIndex()
+        if saved < 0 or self.origin.project:
+            return not history.isClean()
+        return not all(step.only_views for step in self._steps(saved, history.index()))
+
+    @property
+    def is_as_loaded(self) -> bool:
+        """Whether the table and its fit have had no edit."""
+        return not any(step.refits for step in self._steps(0, self.history.index()))
+
+    @property
+    def is_exporting(self) -> bool:
+        return any(title == EXPORTING and worker.busy for title, worker in self.tasks.values())
+
+    def _steps(self, one: int, other: int) -> list[_Step]:
+        places = range(min(one, other), max(one, other))
+        return [cast(_Step, self.history.command(place)) for place in places]
 
     @property
     def result(self) -> Result:
@@ -125,18 +171,21 @@ class Session(QObject):
     def load(self, document: Document, origin: Origin, view: Mapping[str, Any] = {}) -> None:
         """Start afresh on another document. The caller has already asked about unsaved work."""
         self.cancel_drag()
+        self.document.revision += 1  # Whatever still reads the old document is out of date.
         self.document, self.origin, self.selection = document, origin, NO_ROWS
         self.history.clear()
         self.replaced.emit()
+        self.source_changed.emit()
         for key, (_, restore) in self._views.items():
             restore(view.get(key))
         self.selected.emit()
+        self.settled.emit()
         self.refitted.emit()
 
     def remember(
         self, key: str, state: Callable[[], Any], restore: Callable[[Any], object]
     ) -> None:
-        """Have a view's state saved as JSON with the project. `restore` gets None for a default."""
+        """Have a part of the window's layout saved as JSON. `restore` gets None for a default."""
         self._views[key] = (state, restore)
 
     def view_state(self) -> dict[str, Any]:
@@ -153,14 +202,22 @@ class Session(QObject):
             edit = edit if isinstance(edit, Edit) else edit()
             if not edit.steps:
                 return True
+            before, asked_of = self.settings, ColumnsAsked(self.table, self.settings)
             inverse, change = self._make(edit)
+            asked = asked_of.followed(self.table, self.settings)
+            again = self.document.apply(edits.change_settings(self.settings, "", questions=asked))
         except InputError as error:
             self.complain(str(error))
             return False
         except MemoryError:
             self.complain(NO_MEMORY)
             return False
-        self.history.push(_Step(self, inverse, continued))
+        step = _Step(self, Edit(inverse.name, again.steps + inverse.steps), continued)
+        step.refits = change is not None
+        step.only_views = (
+            not step.refits and replace(before, views=self.settings.views) == self.settings
+        )
+        self.history.push(step)
         self._announce(change)
         return True
 
@@ -171,29 +228,38 @@ class Session(QObject):
         """Undo or redo; returns the edit that goes back the other way."""
         self.cancel_drag()
         inverse, change = self._make(edit)
-        self._announce(change._replace(replayed=True))
+        self._announce(change and change._replace(replayed=True))
         return inverse
 
-    def _make(self, edit: Edit) -> tuple[Edit, Change]:
+    def _make(self, edit: Edit) -> tuple[Edit, Change | None]:
+        if edit.keeps_fit_of(self.settings):
+            return self.document.apply(edit), None
         rows = edit.rows
         before = self.points.at(rows) if rows is not None and len(rows) <= BLOCK_ROWS else None
         return self.document.apply(edit), Change(edit, rows, before)
 
-    def _announce(self, change: Change) -> None:
-        lost_selection = change.edit.renumbers and len(self.selection)
+    def _announce(self, change: Change | None) -> None:
+        lost_selection = change and change.edit.renumbers and len(self.selection)
         if lost_selection:
             self.selection = NO_ROWS
-        self.edited.emit(change)
+        if change is None:
+            self.asked.emit()
+        else:
+            self.edited.emit(change)
+            if any(isinstance(step, ReplaceTable) for step in change.edit.steps):
+                self.source_changed.emit()
         if lost_selection:
             self.selected.emit()
+        self.settled.emit()
         self.refitted.emit()
 
-    def ask(self, **questions: Any) -> None:
-        """Change some fields of the document's `Questions`."""
-        self.cancel_drag()
-        self.document.ask(replace(self.document.result.questions, **questions))
-        self.asked.emit()
-        self.refitted.emit()
+    def ask(self, name: str, questions: Questions) -> None:
+        """Keys typed one after another into one box are one undo step."""
+        self.apply(edits.change_settings(self.settings, name, questions=questions), continued=True)
+
+    def switch_view(self, view: str, on: bool, title: str) -> None:
+        name = f"{title} {'on' if on else 'off'}"
+        self.change(name, views=replace(self.settings.views, **{view: on}))
 
     def select(self, rows: Rows) -> None:
         if len(rows) or len(self.selection):
@@ -237,11 +303,10 @@ class Session(QObject):
 
     def if_unchanged(self, done: Callable[[T], object], verb: str) -> Callable[[T], None]:
         """`done`, but refusing a result once the table it was made from has changed."""
-        document, revision = self.document, self.document.revision
+        snapshot = Snapshot(self.document)
 
         def guarded(result: T) -> None:
-            if self.document is not document or document.revision != revision:
-                raise InputError(f"The table changed meanwhile, so nothing was {verb}. Try again.")
+            snapshot.require_current(verb)
             done(result)
 
         return guarded
@@ -273,6 +338,7 @@ class _Step(QUndoCommand):
         super().__init__(inverse.name)
         self._session, self._edit, self._continued = session, inverse, continued
         self._made = True
+        self.refits = self.only_views = False
 
     def id(self) -> int:
         return 1

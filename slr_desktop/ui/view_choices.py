@@ -34,10 +34,10 @@ class ViewChoices(QObject):
                 "zoom-out", "Zoom &out", partial(plot.zoom, 1 / ZOOM_STEP), "View", 0, Key.ZoomOut
             ),
             Command("zoom-fit", "&Fit to data", plot.fit_to_data, "View", 0, "Ctrl+0"),
-            Command("mean-band", f"Band {MEAN_BAND}", self._set_bands, "View", 1, switch=True),
-            Command("new-band", f"Band {NEW_BAND}", self._set_bands, "View", 1, switch=True),
-            Command("log-axes", "&Log axes", plot.set_log_axes, "View", 1, "Ctrl+L", False),
         )
+        commands.add_view(plot.session, "mean_band", f"Band {MEAN_BAND}", 1)
+        commands.add_view(plot.session, "new_band", f"Band {NEW_BAND}", 1)
+        commands.add_view(plot.session, "log_axes", "&Log axes", 1, "Ctrl+L")
         # On most keyboards + needs Shift.
         commands["zoom-in"].setShortcuts([*commands["zoom-in"].shortcuts(), QKeySequence("Ctrl+=")])
         commands.add_menu("Theme", "&Theme", "View", 8)
@@ -53,24 +53,15 @@ class ViewChoices(QObject):
             for name, text in _THEMES.items()
         )
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
-        plot.session.refitted.connect(self._refresh)
+        plot.session.settled.connect(self._refresh)
 
     def _refresh(self) -> None:
-        plot, model = self._plot, self._plot.session.settings.model
-        if not plot.session.dragging:
-            self._commands["log-axes"].setEnabled(model.logs_x or model.logs_y)
-            self._commands["log-axes"].setChecked(plot.log_axes)
-            self._commands["mean-band"].setChecked(plot.line.mean_band)
-            self._commands["new-band"].setChecked(plot.line.new_band)
+        model = self._plot.session.settings.model
+        self._commands["log-axes"].setEnabled(model.logs_x or model.logs_y)
 
     def _add_point(self) -> None:
         self._plot.setFocus()
         self._plot.add_point()
-
-    def _set_bands(self, _on: bool) -> None:
-        self._plot.line.mean_band = self._commands["mean-band"].isChecked()
-        self._plot.line.new_band = self._commands["new-band"].isChecked()
-        self._plot.refresh_legend()
 
     def _set_theme(self, name: str, _on: bool) -> None:
         QSettings().setValue("theme", name)

@@ -23,6 +23,7 @@ from slr_desktop.ui.exporting import Exporter
 from slr_desktop.ui.files import Files
 from slr_desktop.ui.grid.panel import DataPanel
 from slr_desktop.ui.importing import Importer
+from slr_desktop.ui.importing.drops import Drops
 from slr_desktop.ui.jobs import Worker
 from slr_desktop.ui.learning import Learning
 from slr_desktop.ui.model_choices import ModelChoices
@@ -34,6 +35,7 @@ from slr_desktop.ui.panels.status import StatusBar
 from slr_desktop.ui.panels.what_if import WhatIfBar
 from slr_desktop.ui.plot.fit_plot import FitPlot
 from slr_desktop.ui.session import Change, Session
+from slr_desktop.ui.shell import Shell
 from slr_desktop.ui.view_choices import ViewChoices
 from slr_desktop.ui.widgets.controls import FlatToolBar, menu_button, named
 
@@ -50,24 +52,34 @@ class Window(QMainWindow):
         self.notices = NoticeBar(session)
         self.plot = FitPlot(session)
         ViewChoices(self.plot, commands)
-        self.importer = Importer(self)
-        self.exporter = Exporter(self)
-        self.data = DataPanel(
-            session, commands, self.importer.paste_table, self.importer.add_column_menu
-        )
+        self.data = DataPanel(session, commands)
         self.what_if = WhatIfBar(session, commands)
         self.drawer = Drawer(session, commands, _column(self.what_if, self.plot))
         self.coefficients = CoefficientsPanel(session, commands)
         self.predict = PredictPanel(session)
         self.side = QVBoxLayout()
-        """The right column. Its last item is the stretch."""
         self.splitter = self._lay_out()
         self.setStatusBar(StatusBar(session, commands))
         self.resize(1280, 720)
-        self.files = Files(self)
+        shell = Shell(
+            self,
+            session,
+            commands,
+            self.data,
+            self.plot,
+            self.drawer,
+            self.predict,
+            self.splitter,
+            self.side,
+        )
+        self.files = Files(shell)
+        self.importer = Importer(shell, self.files.may_discard)
+        self.exporter = Exporter(shell)
         self._add_toolbar()
-        self.analysis = Analysis(self)
-        self.learning = Learning(self)
+        self.analysis = Analysis(shell)
+        self.learning = Learning(shell)
+        self.files.table_wanted.connect(self.importer.open)
+        Drops(self, session, self.files.open, self.importer.paste_table)
         self.plot.painted.connect(self._wake_soon)
         session.replaced.connect(self._make_room)
         self.data.grid.cells.modelReset.connect(self._make_room)
@@ -121,7 +133,7 @@ class Window(QMainWindow):
         self.side.addStretch()
         right = QWidget()
         right.setLayout(self.side)
-        scroller = QScrollArea(widgetResizable=True)
+        scroller = named(QScrollArea(widgetResizable=True), "side")
         scroller.setFrameShape(QFrame.Shape.NoFrame)
         scroller.setBackgroundRole(QPalette.ColorRole.Base)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -161,7 +161,7 @@ def bulk_edits(count):
 def _open(window, path):
     """With the preview accepted as it is."""
     window.files.open(Path(path))
-    while (source := window.session.origin.source) is None or source.name != Path(path).name:
+    while (source := window.session.source_path) is None or source.name != Path(path).name:
         preview = window.findChild(QDialog, "import-preview")
         if preview and preview.isVisible() and not preview.busy:
             preview.findChild(QPushButton, "import-accept").click()

@@ -1,6 +1,5 @@
 import io
 import json
-from dataclasses import replace
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
@@ -10,12 +9,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from project_samples import FIXTURES, facts, full_project, noisy_project
+from project_samples import FIXTURES, facts, full_project, noisy_project, window_project
 
-from slr_desktop.formats.project import Project, ProjectError, Source, read_project, write_project
+from slr_desktop.formats.project import VERSION, Project, ProjectError, read_project, write_project
 from slr_desktop.formats.project_table import PART_CELLS
 from slr_desktop.model.errors import Cancelled
 from slr_desktop.model.settings import Model, Notation, Settings
+from slr_desktop.model.source import Source
 from slr_desktop.model.table import Column, Kind, Period, Style, Table
 
 FIXTURE = FIXTURES / "version-1.slr"
@@ -108,8 +108,30 @@ def test_a_table_of_several_parts_comes_back(path):
     assert opened.table.columns[0].values.flags.writeable
 
 
-def test_the_version_1_file_still_opens():
-    assert facts(read_project(FIXTURE)) == facts(full_project())
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_the_files_of_every_format_open_whole(version):
+    assert facts(read_project(FIXTURES / f"version-{version}.slr")) == facts(full_project())
+    opened = read_project(FIXTURES / f"version-{version}-window.slr")
+    assert facts(opened)[:2] == facts(window_project())[:2]
+
+
+def test_a_path_saved_on_windows_resolves_anywhere(path):
+    def change(manifest, _entries):
+        manifest["source"]["path"] = "data\\doses.csv"
+
+    found = read_project(rewritten(path, change)).settings.source.path
+    assert found == str(path.parent / "data" / "doses.csv")
+
+
+def test_a_source_on_another_drive_is_not_looked_for_beside_the_project(path, monkeypatch):
+    def refuse(*_paths):
+        raise ValueError("path is on mount 'D:', start on mount 'C:'")
+
+    with monkeypatch.context() as windows:
+        windows.setattr("os.path.relpath", refuse)
+        write_project(path, full_project())
+    source = read_project(path).settings.source
+    assert (source.name, source.path) == ("doses.csv", None)
 
 
 def test_what_json_and_utf8_cannot_hold_does_not_stop_a_save(path):
@@ -151,10 +173,12 @@ def test_a_file_cut_short_anywhere_is_refused(path):
 
 def test_a_changed_byte_is_refused_or_changes_nothing(path):
     whole, refused = FIXTURE.read_bytes(), 0
+    path.write_bytes(whole)
+    intact = facts(read_project(path))
     for place in range(0, len(whole), 7):
         path.write_bytes(whole[:place] + bytes([whole[place] ^ 0x55]) + whole[place + 1 :])
         try:
-            assert facts(read_project(path)) == facts(full_project())
+            assert facts(read_project(path)) == intact
         except ProjectError:
             refused += 1
     assert refused > len(whole) / 14
@@ -220,9 +244,12 @@ def test_other_files_are_not_mistaken_for_projects(tmp_path):
 def test_the_source_moves_with_the_project_and_names_no_outer_folder(tmp_path):
     folder = tmp_path / "private-name"
     folder.mkdir()
-    project = replace(full_project(), source=Source(folder / "data" / "doses.csv"))
+    source = Source("doses.csv", str(folder / "data" / "doses.csv"))
+    project = Project(full_project().table, Settings(source=source))
     write_project(folder / "work.slr", project)
     with ZipFile(folder / "work.slr") as archive:
         assert b"private-name" not in archive.read("project.json")
     moved = folder.rename(tmp_path / "elsewhere")
-    assert read_project(moved / "work.slr").source.path == moved / "data" / "doses.csv"
+    assert read_project(moved / "work.slr").settings.source.path == str(
+        moved / "data" / "doses.csv"
+    )

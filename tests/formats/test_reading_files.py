@@ -12,9 +12,10 @@ import pytest
 from numpy.testing import assert_array_equal
 from readings import questions, said
 
-from slr_desktop.formats.reading import Reader, ReadOptions, limits, read_table
+from slr_desktop.formats.reading import Reader, limits, read_table
 from slr_desktop.formats.reading.sources import text as texts
 from slr_desktop.model.errors import Cancelled, InputError
+from slr_desktop.model.read_options import ReadOptions
 from slr_desktop.model.table import Kind
 
 MANY = 3000

@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 from readings import chosen, contents, questions, said
 
 from slr_desktop.formats.columns import find_column
-from slr_desktop.formats.reading import ColumnOptions, Level, ReadOptions, read_table, read_text
+from slr_desktop.formats.reading import read_table, read_text
 from slr_desktop.formats.reading.cells.grouping import grouped, keys_of
 from slr_desktop.model.errors import InputError
+from slr_desktop.model.read_options import ColumnOptions, ReadOptions
+from slr_desktop.model.source import Level
 from slr_desktop.model.table import Kind
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=400)

@@ -10,14 +10,9 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from slr_desktop.formats.reading import (
-    ReadOptions,
-    read_cells,
-    read_table,
-    read_values,
-    split_block,
-)
+from slr_desktop.formats.reading import read_cells, read_table, read_values, split_block
 from slr_desktop.model.errors import InputError
+from slr_desktop.model.read_options import ReadOptions
 from slr_desktop.model.table import Column, Kind
 
 # Shrinking a failed round trip takes minutes.

@@ -3,8 +3,9 @@
 import pytest
 from readings import chosen, contents, questions, said
 
-from slr_desktop.formats.reading import ALL_TABLES, ReadOptions, read_text
+from slr_desktop.formats.reading import read_text
 from slr_desktop.model.errors import InputError
+from slr_desktop.model.read_options import ALL_TABLES, ReadOptions
 
 FIRST = "x,y\n1,2.1\n2,3.9\n3,6.2\n4,8.0\n"
 ROWS = {"x": [1, 2, 3, 4], "y": [2.1, 3.9, 6.2, 8.0]}

@@ -11,8 +11,9 @@ import pytest
 import xlsxwriter
 from readings import chosen, contents, questions, said
 
-from slr_desktop.formats.reading import ReadOptions, read_table
+from slr_desktop.formats.reading import read_table
 from slr_desktop.model.errors import InputError
+from slr_desktop.model.read_options import ReadOptions
 
 
 @pytest.fixture(scope="module")

@@ -9,13 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from project_samples import full_project, noisy_project, table_facts
 
-from slr_desktop.formats.recovery import PATCH, Journal, Origin, find_snapshot, recover
+from slr_desktop.formats.recovery import PATCH, Journal, WorkName, find_copy, recover
 from slr_desktop.formats.writing import WriteError
 from slr_desktop.model.document import Document
 from slr_desktop.model.steps import ChangeSettings, DeleteRows, Edit, InsertRows, PutCells, SetMark
 from slr_desktop.model.table import Column, Kind, as_rows
 
-ORIGIN = Origin("Doses", Path("doses.slr"))
+ORIGIN = WorkName("Doses", Path("doses.slr"))
 
 
 class Work:
@@ -36,7 +36,7 @@ class Work:
         self.edit(PutCells(1, as_rows(row), Column("", np.array([value]), entered={0: 1.0})))
 
     def prepare(self):
-        return self.journal.prepare(ORIGIN, {"tab": 2}, None)
+        return self.journal.prepare(ORIGIN, {"tab": 2})
 
     def state(self):
         return table_facts(self.document.table), self.document.settings
@@ -82,7 +82,7 @@ def test_a_snapshot_is_always_a_state_that_the_work_was_in(tmp_path_factory, rou
             act(work, *edit)
         if write():
             kept = state
-        assert (find_snapshot(work.folder) and recovered(work.folder)) == kept
+        assert (find_copy(work.folder) and recovered(work.folder)) == kept
     assert kept == work.state()
     assert len(list(work.folder.iterdir())) == 2
 
@@ -97,7 +97,7 @@ def test_a_drag_does_not_rewrite_the_table(tmp_path):
     assert base.stat().st_mtime_ns == written
     assert (tmp_path / PATCH).stat().st_size < base.stat().st_size / 100
     assert recovered(tmp_path) == work.state()
-    assert find_snapshot(tmp_path).origin == ORIGIN
+    assert find_copy(tmp_path).origin == ORIGIN
     assert recover(tmp_path).view == {"tab": 2}
 
 
@@ -115,10 +115,10 @@ def test_a_patch_that_is_cut_short_or_has_no_base_is_not_offered(tmp_path):
     Work(tmp_path, full_project()).prepare()()
     whole = (tmp_path / PATCH).read_bytes()
     (tmp_path / PATCH).write_bytes(whole[:-1])
-    assert find_snapshot(tmp_path) is None
+    assert find_copy(tmp_path) is None
     (tmp_path / PATCH).write_bytes(whole)
     next(tmp_path.glob("base-*")).unlink()
-    assert find_snapshot(tmp_path) is None
+    assert find_copy(tmp_path) is None
 
 
 # One thread writes snapshots while another keeps setting the first and last row to one new value.
@@ -128,7 +128,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 import numpy as np
 from project_samples import noisy_project
-from slr_desktop.formats.recovery import Journal, Origin
+from slr_desktop.formats.recovery import Journal, WorkName
 from slr_desktop.model.document import Document
 from slr_desktop.model.steps import *
 
@@ -144,7 +144,7 @@ for count in itertools.count():
     if writing is None or writing.done():
         if writing and writing.result():
             print(prepared, flush=True)
-        prepared, writing = count, pool.submit(journal.prepare(Origin(""), {}, None))
+        prepared, writing = count, pool.submit(journal.prepare(WorkName(""), {}))
 """
 
 

@@ -8,7 +8,8 @@ import pytest
 
 from slr_desktop.model import edits
 from slr_desktop.model.arrays import document_of, fit_line
-from slr_desktop.model.result import Questions
+from slr_desktop.model.edits import change_settings
+from slr_desktop.model.questions import Questions
 from slr_desktop.model.settings import Notation
 from slr_desktop.model.table import as_rows
 from slr_desktop.model.teaching import guess, influence
@@ -47,7 +48,7 @@ def solved(x, y, w, origin):
 
 
 def worked(document, *asked):
-    document.ask(Questions(x=np.array(asked, float)))
+    document.apply(change_settings(document.settings, "Ask", questions=Questions(asked)))
     return working(document.points, document.result)
 
 

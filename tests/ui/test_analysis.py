@@ -116,7 +116,8 @@ def test_a_finding_shows_beside_the_prediction_with_the_drawer_folded(user):
     user.run("inverse")
     user.click("see-checks")
     assert "Influential points" in found(user)
-    user.run("undo")
+    for _ in ("facing back", "the reading", "turning round", "the cell"):
+        user.run("undo")
     assert user.text("predict-warning") == ""
 
 
@@ -258,9 +259,10 @@ def test_the_choices_are_saved_and_a_new_document_starts_plain(user):
         user.run(command)
     user.click("influence-plot")
     saved, table = json.dumps(user.session.view_state()), user.session.table
+    settings = user.session.settings
     user.load(**SOUND)
     assert (len(user.grid.cells.computed), user.window.analysis.theil_sen.value) == (2, None)
-    user.session.load(Document(table), Origin(), json.loads(saved))
+    user.session.load(Document(table, settings), Origin(), json.loads(saved))
     user.settle()
     assert user.widget("diagnostic-plot").titles[0] == "Leverage"
     assert user.grid.cells.computed[-1].title == "Cook's"

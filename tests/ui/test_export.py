@@ -2,6 +2,7 @@ import base64
 import io
 import json
 import threading
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -11,18 +12,20 @@ import pytest
 from export_readers import Page, pdf_text, svg_text, words
 from export_samples import MARKED_NOTES, cases, fitted, marked
 from PIL import Image
+from project_samples import FIXTURES
 from PySide6.QtCore import QLocale, QTimer
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButton
 
+from slr_desktop.cli.command import run as run_command
 from slr_desktop.formats.exports import listings
-from slr_desktop.formats.exports.figure_options import FigureOptions
-from slr_desktop.formats.exports.report import Report, Wanted, make_report
-from slr_desktop.formats.exports.signature import Signature
+from slr_desktop.formats.exports.report import Report, make_report
 from slr_desktop.formats.exports.subject import Subject
 from slr_desktop.formats.reading import read_table
 from slr_desktop.model.equation import equation_text, y_text
 from slr_desktop.model.errors import no_progress
+from slr_desktop.model.presentation import FigureOptions, ReportOptions
+from slr_desktop.model.source import Source
 from slr_desktop.model.table import as_rows
 from slr_desktop.model.teaching.guess import Line
 from slr_desktop.ui.exporting.figure import Scene
@@ -49,9 +52,7 @@ def export(user, tmp_path, monkeypatch):
 
 
 def show(user, document, origin=None):
-    asked = document.result.questions
     user.session.load(document, origin or Origin())
-    user.session.ask(x=asked.x, samples=asked.samples, new_sd=asked.new_sd)
 
 
 def test_the_shortcuts_copy_the_equation_and_save_the_predictions(user, tmp_path, monkeypatch):
@@ -105,7 +106,7 @@ def test_a_missing_suffix_is_added_but_never_replaces_unasked(export, tmp_path, 
 def test_the_source_file_is_never_written(user, export, tmp_path):
     (source := tmp_path / "data.csv").write_text("measured")
     (tmp_path / "link.csv").symlink_to(source)
-    show(user, fitted(), Origin("data.csv", source=source))
+    show(user, fitted(source=Source("data.csv", str(source))))
     for name in ("data.csv", "data", "link.csv"):
         export("export-data", name)
         assert "the data came from" in user.window.notices.text()
@@ -142,7 +143,7 @@ def test_an_edit_stops_a_long_export(user, export, tmp_path, monkeypatch):
 
 
 def test_the_png_has_its_size_and_is_the_same_in_any_theme_or_selection(user, export):
-    user.window.exporter.figure_options = FigureOptions(6, 4, "in", 150)
+    user.session.change("Size", figure=FigureOptions(6, 4, "in", 150))
     first = Image.open(export("export-figure", "a.png"))
     assert (first.size, round(first.info["dpi"][0])) == ((900, 600), 150)
     assert first.getpixel((0, 0)) == first.getpixel((899, 599)) == (255, 255, 255)
@@ -200,18 +201,16 @@ def test_the_dialog_sets_the_figure_and_the_project_keeps_it(user, export):
     assert "<i>Marks" in text
     assert "Study (h)" in text
 
-    options, session = user.window.exporter.figure_options, user.session
-    saved = json.loads(json.dumps(session.view_state()))
+    options, session = user.session.settings.figure, user.session
     user.load(a=[1, 2], b=[3, 4])
-    assert user.window.exporter.figure_options == FigureOptions()
-    session.load(fitted(), Origin(), saved)
-    assert user.window.exporter.figure_options == options
+    assert user.session.settings.figure == FigureOptions()
+    session.load(fitted(figure=options), Origin())
     assert "Study (h)" not in svg_text(export("export-figure", "b.svg").read_bytes())
 
 
 def test_a_small_calibration_is_one_page_with_everything(user, export):
     show(user, marked())
-    user.session.ask(x=np.array([4.25]))
+    user.session.ask("Ask", replace(user.session.settings.questions, predict_at=(4.25,)))
     pdf, page = export("export-report", "a.pdf"), Page(export("export-report", "a.html"))
     assert len(pypdf.PdfReader(pdf).pages) == 1
     predicted = y_text(user.fit, user.session.result.predictions[0].y)
@@ -249,18 +248,18 @@ def test_homework_is_one_signed_page_with_your_line(user, export):
         for part in (f"<b>Group 4 · {date.today()}", "Question 2 & 3", "Working", yours):
             assert part in text
 
-    saved = json.loads(json.dumps(user.session.view_state()))
+    saved = user.session.settings.report
     user.load(a=[1, 2, 3], b=[3, 4, 6])
     text = pdf_text(export("export-report", "b.pdf"))
     assert "Residual at each a" in text
     assert "Group 4" not in text
     assert "Your line" not in text
-    user.session.load(fitted(), Origin(), saved)
+    user.session.load(fitted(report=saved), Origin())
     assert "Group 4" in pdf_text(export("export-report", "c.pdf"))
 
 
 def test_a_short_table_is_never_split(qapp):
-    figures = report_figures(Scene(fitted()), FigureOptions())[:1]
+    figures = report_figures(Scene(fitted(), {}))[:1]
     rows = "".join(["<tr><td>cell</td></tr>"] * 20)
     for lines in range(10, 40, 4):
         below = f"{'<p>line</p>' * lines}<h2>Heading</h2><p>line</p><table>{rows}</table>"
@@ -314,13 +313,13 @@ def test_exports_name_a_sample_that_was_left_out_and_a_limit_not_checked(user, e
 
 
 def test_a_long_note_sends_the_whole_figure_to_the_next_page(user, export):
-    user.window.exporter.signature = Signature(note="line\n" * 45)
+    user.session.change("Note", report=ReportOptions(note="line\n" * 45))
     pages = pypdf.PdfReader(export("export-report", "a.pdf")).pages
     assert ["Residual at each" in words(page.extract_text()) for page in pages] == [False, True]
 
 
 def test_a_long_report_has_numbered_pages_and_says_what_it_leaves_out(user, export):
-    user.window.learning.working_in_report = True
+    user.run("working-in-report")
     user.type("1..300", into="predict-x")
     text = pdf_text(export("export-report", "a.pdf"))
     for part in ("The first 200 of 300 predictions", "Page 2 of", "Working"):
@@ -358,8 +357,8 @@ def test_printing(user, tmp_path, monkeypatch):
 
 def test_the_pages_are_the_same_on_a_printer_of_any_resolution(qapp, tmp_path):
     document = marked()
-    report = make_report(Subject.of(document), Wanted(), no_progress)
-    figure, texts = report_figures(Scene(document), FigureOptions()), set()
+    report = make_report(Subject.of(document), no_progress)
+    figure, texts = report_figures(Scene(document, {})), set()
     for dpi in (150, 1200):
         printer = QPrinter(QPrinter.PrinterMode.HighResolution)
         printer.setOutputFileName(str(path := tmp_path / f"{dpi}.pdf"))
@@ -370,7 +369,25 @@ def test_the_pages_are_the_same_on_a_printer_of_any_resolution(qapp, tmp_path):
     assert equation_text(document.result.fit) in text
 
 
-@pytest.mark.parametrize("state", [{"unit": "mm"}, {"dpi": 0}, {"colour": "red"}, "wide"])
-def test_unusable_figure_choices_in_a_project_give_the_usual_ones(user, state):
-    user.session.load(fitted(), Origin(), {"figure": state})
-    assert user.window.exporter.figure_options == FigureOptions()
+@pytest.mark.parametrize(
+    ("command", "name", "options"),
+    [
+        ("export-report", "a.html", []),
+        ("export-figure", "a.svg", []),
+        ("export-predictions", "a.json", []),
+        ("export-predictions", "a.csv", []),
+        ("export-inverse", "a.csv", ["--content", "inverse"]),
+        ("export-data", "a.csv", ["--content", "data"]),
+    ],
+)
+def test_the_command_line_exports_a_project_as_the_window_does(
+    user, export, command, name, options
+):
+    project = FIXTURES / "version-1-window.slr"
+    user.window.files.open(project)
+    user.wait_for_tasks()
+    user.run("page-residuals")
+    own = export(command, name)
+    other = own.with_stem("other")
+    assert run_command(["fit", str(project), "--export", str(other), *options]) == 0
+    assert other.read_text() == own.read_text()

@@ -92,7 +92,7 @@ def test_choosing_an_unsettled_column_later_asks_then_and_keeps_edits(user, tmp_
     assert "01/02/2024" in user.window.notices.text()
     press(user, "Month first")
     assert (line(user), user.window.notices.text()) == ((1, 2), "")
-    assert user.session.origin.options.of_column("Date").date_order == "mdy"
+    assert user.session.settings.source.options.of_column("Date").date_order == "mdy"
     user.run("undo")
     assert user.fit is None
     assert "01/02/2024" in user.window.notices.text()

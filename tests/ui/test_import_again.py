@@ -3,7 +3,7 @@
 import pytest
 from importing import SHOPS, choose, dialog, line, names, open_file, press, wait
 
-from slr_desktop.formats.project import Project, Source, write_project
+from slr_desktop.formats.project import Project, write_project
 from slr_desktop.model.settings import Weighting
 from slr_desktop.ui.importing import importer
 
@@ -135,8 +135,7 @@ def test_reload_works_after_a_project_was_reopened(user, shops, tmp_path, edited
     only_south(user)
     if edited:
         user.drag(4, down=-30)
-    source = Source(shops, session.origin.options)
-    write_project(path, Project(session.table, session.settings, session.view_state(), source))
+    write_project(path, Project(session.table, session.settings, session.view_state()))
     session.history.setClean()
     user.run("new")
     open_file(user, path)

@@ -121,7 +121,7 @@ def test_pasted_rows_that_were_deleted_are_not_saved(user, tmp_path, monkeypatch
     user.click_cell(0, 1)
     user.run("delete-rows")
     reopen(user, tmp_path / "a.slr", monkeypatch)
-    assert read_project(tmp_path / "a.slr").view["import"]["pasted"] is None
+    assert read_project(tmp_path / "a.slr").settings.source.pasted is None
 
 
 def test_the_notes_and_questions_of_format_1_keep_working(user, tmp_path, monkeypatch):
@@ -138,12 +138,17 @@ def test_the_notes_and_questions_of_format_1_keep_working(user, tmp_path, monkey
         zipfile.ZipFile(tmp_path / "old.slr", "w") as old,
     ):
         manifest = json.loads(new.read("project.json")) | {"version": 1}
-        manifest["source"]["options"] = {"keep_totals": True}
-        manifest["view"]["import"] |= {"notes": ["Row 2 holds units."], "questions": [question]}
+        source = manifest["settings"].pop("source")
+        manifest["source"] = {"path": source["path"], "options": {"keep_totals": True}}
+        manifest["view"]["import"] = {
+            "names": source["names"],
+            "notes": ["Row 2 holds units."],
+            "questions": [question],
+        }
         for name in new.namelist():
             old.writestr(name, json.dumps(manifest) if name == "project.json" else new.read(name))
     open_file(user, tmp_path / "old.slr")
-    assert user.session.origin.options.totals == "keep"
+    assert user.session.settings.source.options.totals == "keep"
     choose(user, "x-column", "Date")
     assert user.window.notices.text() == "Row 2 holds units.\nWhich?"
     press(user, "Month first")

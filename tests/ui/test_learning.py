@@ -1,7 +1,5 @@
 """The teaching views, worked with the mouse and the keyboard."""
 
-import json
-
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -68,7 +66,7 @@ def test_the_rows_of_the_working_are_linked_to_the_points_and_it_copies(user):
     assert "S<sub>xy</sub>" in QApplication.clipboard().mimeData().html()
     QApplication.clipboard().clear()
     user.click("In report")
-    assert user.window.learning.working_in_report
+    assert user.session.settings.report.working
 
 
 def test_a_known_equation_predicts_with_no_data(user):
@@ -102,7 +100,7 @@ def test_a_handle_turns_your_line_in_one_undo_step(user):
     assert (handles(user)[1] - right - QPoint(0, -90)).manhattanLength() <= 2
     assert float(user.text("your-sum")) == pytest.approx(sum_by_hand(user), rel=1e-4)
     assert float(user.text("least-sum")) == pytest.approx(user.fit.rss, rel=1e-4)
-    assert (user.session.history.count(), user.values(1)) == (1, data)
+    assert (user.session.history.count(), user.values(1)) == (2, data)
     turned = yours(user)
     user.keys("Ctrl+Z")
     assert (yours(user), user.text("your-slope")) == (start, "0")
@@ -118,7 +116,7 @@ def test_the_line_itself_lifts_and_escape_puts_it_back(user):
     assert yours(user).a > start.a and yours(user).b == start.b
     user.keys("Esc")
     user.release(on_line)
-    assert (yours(user), user.session.history.count()) == (start, 0)
+    assert (yours(user), user.session.history.count()) == (start, 1)
 
 
 def test_typing_and_stepping_are_undone_a_gesture_at_a_time(user):
@@ -129,7 +127,7 @@ def test_typing_and_stepping_are_undone_a_gesture_at_a_time(user):
     user.keys("Ctrl+Z")
     assert user.text("your-slope") == "4.25"
     user.keys("Ctrl+Z")
-    assert (user.text("your-slope"), user.session.history.canUndo()) == ("0", False)
+    assert (user.text("your-slope"), user.session.history.undoText()) == ("0", "Your line on")
 
 
 def test_a_line_that_has_left_the_plot_can_be_pulled_back(user):
@@ -256,12 +254,12 @@ def test_the_views_are_kept_with_the_project(user):
         user.run(command)
     user.type("3.5", into="your-slope")
     session, line = user.session, yours(user)
-    table, saved = session.table, json.loads(json.dumps(session.view_state()))
+    table, saved = session.table, session.settings
     switches = [user.window.commands[key] for key in (*OVERLAYS, "working-in-report", "hide-best")]
-    session.load(Document(table), Origin(), {"learning": {"views": {"squares": "damaged"}}})
+    session.load(Document(table), Origin())
     assert not any(each.isChecked() for each in switches) and user.plot.line.shown
     assert not user.widget("your-slope").isVisible() and user.text("your-slope") == ""
-    session.load(Document(table), Origin(), saved)
+    session.load(Document(table, saved), Origin())
     assert all(each.isChecked() for each in switches) and not user.plot.line.shown
     assert (yours(user), user.text("your-slope")) == (line, "3.5")
 

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import threading
 
 import pytest
 from project_samples import FIXTURES, facts, full_project, noisy_project, table_facts
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButto
 from slr_desktop.formats.project import Project, read_project, write_project
 from slr_desktop.formats.recovery import PATCH
 from slr_desktop.ui.files.keeper import recovery_folder
+from slr_desktop.ui.session import EXPORTING
 from slr_desktop.ui.window import Window
 
 Button = QMessageBox.StandardButton
@@ -44,12 +46,86 @@ def test_a_saved_project_opens_as_it_was(user, path):
     assert (user.session.origin.project, user.session.result.moved) == (path, 1)
 
 
-def test_new_predictions_are_unsaved_work_only_in_a_project(user, path):
-    user.type("7", into="predict-x")
+def type_a_reading(user):
+    user.run("inverse")
+    user.type("60")
+
+
+def sign(user):
+    def fill_in():
+        user.type("Group 4", into="report-name")
+        QApplication.activeModalWidget().accept()
+
+    QTimer.singleShot(0, fill_in)
+    user.run("report-signature")
+
+
+@pytest.mark.parametrize(
+    "work", [type_a_reading, sign, lambda user: user.type("7", into="predict-x")]
+)
+def test_everything_in_the_settings_is_work_and_reaches_the_recovery_copy(user, work):
+    work(user)
+    assert user.window.isWindowModified()
+
+    def is_copied():
+        copies = list(recovery_folder().glob(f"*/{PATCH}"))
+        return bool(copies) and read_project(copies[0]).settings == user.session.settings
+
+    user.qtbot.waitUntil(is_copied, timeout=20_000)
+
+
+def test_looking_at_an_example_in_another_way_is_no_work(user, path):
+    user.run("squares")
     assert not user.window.isWindowModified()
     user.keys("Ctrl+S")
-    user.type("8", into="predict-x")
+    user.run("means")
     assert user.window.isWindowModified()
+
+
+def test_undo_takes_back_the_last_thing_done(user):
+    user.type("9", into="predict-x")
+    user.run("model-power")
+    user.keys("Ctrl+Z")
+    assert (user.session.settings.model, user.text("predict-x")) == ("linear", "9")
+    user.keys("Ctrl+Z")
+    assert user.text("predict-x") == "7.5"
+
+
+def pressing(user, text):
+    def press():
+        box = QApplication.activeModalWidget()
+        user.click(next(each for each in box.buttons() if text in each.text().replace("&", "")))
+
+    QTimer.singleShot(0, press)
+
+
+@pytest.mark.parametrize(
+    ("answer", "rows"), [("Cancel", [9]), ("Replace", [10]), ("Save as", [10, 9])]
+)
+def test_a_file_that_changed_on_disk_is_not_overwritten_unasked(
+    user, path, monkeypatch, answer, rows
+):
+    user.load(x=range(10), y=range(10))
+    user.keys("Ctrl+S")
+    write_project(path, noisy_project(9))
+    monkeypatch.setattr(
+        QFileDialog, "getSaveFileName", lambda *_: (str(path.with_name("mine")), "")
+    )
+    user.drag(3, down=40)
+    pressing(user, answer)
+    user.keys("Ctrl+S")
+    assert [len(read_project(each).table) for each in sorted(path.parent.glob("*.slr"))] == rows
+    assert user.window.isWindowModified() == (answer == "Cancel")
+
+
+def test_closing_during_an_export_asks(user):
+    finish = threading.Event()
+    user.session.run_task("export", EXPORTING, lambda _progress: finish.wait(20), bool)
+    pressing(user, "Keep exporting")
+    assert not user.window.close()
+    finish.set()
+    user.wait_for_tasks()
+    assert user.window.close()
 
 
 def test_the_mark_clears_on_undoing_to_the_saved_state(user, path):
@@ -90,7 +166,7 @@ def test_a_large_table_is_saved_in_the_background(user, path):
 def test_a_project_keeps_its_source_and_a_truncated_one_changes_nothing(user, path):
     open_file(user, FIXTURES / "version-1.slr")
     user.run("save-as")
-    assert facts(read_project(path))[::3] == facts(full_project())[::3]
+    assert facts(read_project(path))[:2] == facts(full_project())[:2]
     document = user.session.document
     path.write_bytes(path.read_bytes()[:-40])
     open_file(user, path)
@@ -99,7 +175,7 @@ def test_a_project_keeps_its_source_and_a_truncated_one_changes_nothing(user, pa
 
 
 def test_an_unreadable_view_does_not_cost_the_data(user, path):
-    write_project(path, Project(noisy_project(9).table, view={"predict": [1]}))
+    write_project(path, Project(noisy_project(9).table, view={"plot": [1]}))
     open_file(user, path)
     assert user.session.result.used == 9
     assert "could not be read" in user.window.notices.text()
@@ -163,6 +239,7 @@ def test_work_outlives_an_exception_and_a_kill_and_is_offered_only_then(user, us
             assert look() == ""
         finally:
             other.kill()
+    write_project(path, noisy_project(12))
     assert "on purpose" in (recovery_folder().parent / "errors.log").read_text()
     assert "unsaved changes to “work.slr”" in look()
     (left,) = recovery_folder().glob(f"*/{PATCH}")
@@ -172,6 +249,9 @@ def test_work_outlives_an_exception_and_a_kill_and_is_offered_only_then(user, us
     assert (user.session.origin.project, user.window.isWindowModified()) == (path, True)
     user.qtbot.waitUntil(lambda: not left.parent.exists(), timeout=60_000)
     assert any(recovery_folder().glob(f"*/{PATCH}"))
+    pressing(user, "Cancel")
+    assert not user.window.files.save()
+    assert len(read_project(path).table) == 12
 
 
 DISCARDING = """

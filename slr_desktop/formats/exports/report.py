@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from slr_desktop import __version__
 from slr_desktop.formats.exports.equations import line_text
-from slr_desktop.formats.exports.signature import Signature
 from slr_desktop.formats.exports.subject import Subject, one_line
 from slr_desktop.model.calibration_tables import (
     estimate_notes,
@@ -65,15 +64,6 @@ img { display: block; width: 100%; margin: 0.8em 0; }
 """
 
 
-class Wanted(NamedTuple):
-    title: str = ""
-    calibration: bool = False
-    """The standards and limits, which are there anyway once a sample has been read off."""
-    working: bool = False
-    signature: Signature = Signature()
-    your_line: guess.Line | None = None
-
-
 class Report(NamedTuple):
     title: str
     above: str
@@ -92,21 +82,23 @@ class Report(NamedTuple):
         )
 
 
-def make_report(subject: Subject, wanted: Wanted, progress: Progress) -> Report:
-    fit, title = subject.fit, one_line(wanted.title) or subject.heading
+def make_report(subject: Subject, progress: Progress) -> Report:
+    fit, settings = subject.fit, subject.result.settings
+    wanted, title = settings.report, one_line(settings.figure.title) or subject.heading
     checks = run_checks(subject.points, fit, progress)
     source = f"Data: {subject.source}. " * bool(subject.source)
-    byline = filter(None, [one_line(wanted.signature.name), date.today().isoformat()])
+    byline = filter(None, [one_line(wanted.name), date.today().isoformat()])
     above = [
         f"<h1>{escape(title)}</h1>",
         *_paragraphs([" · ".join(byline)]),
-        *_paragraphs(map(one_line, wanted.signature.note.splitlines())),
+        *_paragraphs(map(one_line, wanted.note.splitlines())),
         *_paragraphs([one_line(source + subject.method)], "muted"),
         *_paragraphs(subject.notes(_ROWS_NAMED), "warning"),
     ]
     below = _coefficients(subject)
-    if wanted.your_line is not None:
-        below += _your_line(fit, wanted.your_line)
+    if settings.views.your_line:
+        placed = guess.placed_line(subject.result, settings.your_lines)
+        below += _your_line(fit, placed or guess.first_guess(subject.result))
     below += [*_checks(checks), *_predictions(subject, checks)]
     if wanted.calibration or subject.result.estimates:
         below += _calibration(subject, checks)

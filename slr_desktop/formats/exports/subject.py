@@ -26,15 +26,21 @@ class Subject:
     fit: Fit
     source: str = ""
     """What the data are called."""
-    remarks: tuple[str, ...] = ()
-    """What the reader left out of the file, or of a list of samples."""
 
     @classmethod
-    def of(cls, document: Document, source: str = "", remarks: tuple[str, ...] = ()) -> Subject:
+    def of(cls, document: Document, source: str = "") -> Subject:
         points, result = document.points.view(), document.result
         if result.fit is None:
             raise FitError(f"{result.refusal} {unusable_rows(points, result)}".strip())
-        return cls(points, result, result.fit, source, remarks)
+        return cls(points, result, result.fit, source)
+
+    @property
+    def remarks(self) -> list[str]:
+        """What was left out of the file, or of a list of samples, and how it was read."""
+        asked, remarks = self.result.questions, [note.text for note in self.result.settings.notes]
+        if asked.samples and asked.typed_samples.problem:
+            remarks.insert(0, f"Samples: {asked.typed_samples.problem}")
+        return remarks
 
     @property
     def heading(self) -> str:

@@ -4,38 +4,15 @@ A source gives a sheet of cells. Its structure gives the tables, and each column
 one rule for its values. The plan records every decision, and the options override any of them.
 """
 
-from slr_desktop.formats.reading.options import (
-    ALL_TABLES,
-    NO_HEADER,
-    ColumnOptions,
-    ReadOptions,
-)
-from slr_desktop.formats.reading.plan import (
-    Choice,
-    Level,
-    Note,
-    Plan,
-    Reading,
-    notes_about,
-    open_question,
-)
+from slr_desktop.formats.reading.plan import Plan, Reading
 from slr_desktop.formats.reading.reader import Reader, read_table, read_text
 from slr_desktop.formats.reading.typed.cells import read_cells, split_block
 from slr_desktop.formats.reading.typed.ranges import read_values
 
 __all__ = [
-    "ALL_TABLES",
-    "NO_HEADER",
-    "Choice",
-    "ColumnOptions",
-    "Level",
-    "Note",
     "Plan",
-    "ReadOptions",
     "Reader",
     "Reading",
-    "notes_about",
-    "open_question",
     "read_cells",
     "read_table",
     "read_text",

@@ -11,28 +11,20 @@ from slr_desktop.formats.reading.cells.sheet import Selection, Sheet
 from slr_desktop.formats.reading.cells.spelling import shown
 from slr_desktop.formats.reading.limits import check_shape
 from slr_desktop.formats.reading.lookup import find_name
-from slr_desktop.formats.reading.options import (
+from slr_desktop.formats.reading.plan import NoTableError, Plan, Reading, Role, RowRun
+from slr_desktop.formats.reading.structure.names import distinct_names, with_unit
+from slr_desktop.formats.reading.structure.tables import Structure, find_structure
+from slr_desktop.formats.reading.values.cells import ColumnCells, cells_by_column
+from slr_desktop.formats.reading.values.columns import read_columns
+from slr_desktop.model.errors import InputError, Progress
+from slr_desktop.model.read_options import (
     NO_HEADER,
     ColumnOptions,
     ReadOptions,
     ValueOptions,
     overlaid,
 )
-from slr_desktop.formats.reading.plan import (
-    Level,
-    NoTableError,
-    Note,
-    Plan,
-    Reading,
-    Role,
-    RowRun,
-    choice,
-)
-from slr_desktop.formats.reading.structure.names import distinct_names, with_unit
-from slr_desktop.formats.reading.structure.tables import Structure, find_structure
-from slr_desktop.formats.reading.values.cells import ColumnCells, cells_by_column
-from slr_desktop.formats.reading.values.columns import read_columns
-from slr_desktop.model.errors import InputError, Progress
+from slr_desktop.model.source import Level, Note, choice
 from slr_desktop.model.table import Column, Kind, Table
 
 _MOST_RUNS = 1000

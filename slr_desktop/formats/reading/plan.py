@@ -2,54 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
-from enum import IntEnum, StrEnum
-from typing import Any
+from enum import IntEnum
 
-from slr_desktop.formats.reading.options import ColumnOptions, ReadOptions
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.numbers import row_list
+from slr_desktop.model.read_options import ColumnOptions, ReadOptions
+from slr_desktop.model.source import Note
 from slr_desktop.model.table import Column, Kind, Rows, Table
-
-
-@dataclass(frozen=True)
-class Choice:
-    """The window shows it as a button, and the command line as options."""
-
-    label: str
-    change: ReadOptions
-
-
-def choice(label: str, column: str | None = None, **options: Any) -> Choice:
-    if column is None:
-        return Choice(label, ReadOptions(**options))
-    return Choice(label, ReadOptions(columns=(ColumnOptions(column, **options),)))
-
-
-class Level(StrEnum):
-    REMARK = "remark"
-    CAUTION = "caution"
-    QUESTION = "question"  # No fit may rest on what it is about until it is answered.
-
-
-@dataclass(frozen=True)
-class Note:
-    text: str
-    choices: tuple[Choice, ...] = ()
-    level: Level = Level.REMARK
-    column: int | None = None
-    """None if it is about the whole table."""
-
-
-def notes_about(notes: Iterable[Note], columns: Collection[int | None]) -> list[Note]:
-    """Those that bear on a fit of these columns, the weightiest first."""
-    bearing = [note for note in notes if note.column is None or note.column in columns]
-    return sorted(bearing, key=lambda note: -list(Level).index(note.level))
-
-
-def open_question(notes: Iterable[Note], columns: Collection[int | None]) -> Note | None:
-    return next((n for n in notes_about(notes, columns) if n.level is Level.QUESTION), None)
 
 
 class EncodingError(InputError):

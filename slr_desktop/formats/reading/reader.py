@@ -17,12 +17,13 @@ from slr_desktop.formats.reading.assembly import read_sheet
 from slr_desktop.formats.reading.cells.sheet import Sheet
 from slr_desktop.formats.reading.cells.spelling import shown
 from slr_desktop.formats.reading.limits import LimitError, check_bytes
-from slr_desktop.formats.reading.options import NO_HEADER, ReadOptions
-from slr_desktop.formats.reading.plan import NoTableError, Note, Reading, choice
+from slr_desktop.formats.reading.plan import NoTableError, Reading
 from slr_desktop.formats.reading.sources import text
 from slr_desktop.formats.reading.sources.foreign import refuse_foreign
 from slr_desktop.formats.reading.sources.series import turned
 from slr_desktop.model.errors import InputError, Progress, no_progress
+from slr_desktop.model.read_options import NO_HEADER, ReadOptions
+from slr_desktop.model.source import Note, choice
 
 if TYPE_CHECKING:
     from slr_desktop.formats.reading.sources.workbook import Workbook

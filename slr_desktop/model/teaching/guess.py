@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +12,10 @@ from slr_desktop.model.equation import symbol
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.fit import LARGEST_VALUE, Fit
 from slr_desktop.model.numbers import exact, magnitude, number, percent
+from slr_desktop.model.presentation import PlacedLine
 from slr_desktop.model.result import Result
-from slr_desktop.model.table import Floats
+from slr_desktop.model.settings import Settings
+from slr_desktop.model.table import Floats, Kind
 from slr_desktop.model.teaching.deviations import is_transformed
 from slr_desktop.model.variable import Variable
 
@@ -136,3 +139,24 @@ def prediction_text(line: Line, result: Result, most: int = 4) -> str:
         for value in line.fitted(result.x, y, asked[:most]).tolist()
     ]
     return ", ".join(answers + ["…"] * (len(asked) > most))
+
+
+def scale_of(settings: Settings, x: Kind, y: Kind) -> str:
+    return f"{settings.x} {settings.y} {x} {y} {settings.model} {settings.through_origin}"
+
+
+def as_placed(result: Result, line: Line) -> PlacedLine:
+    settings, x, y = result.settings, result.x, result.y
+    intercept = 0.0 if settings.through_origin else line.a
+    return PlacedLine(scale_of(settings, x.kind, y.kind), intercept, line.b, x.origin, y.origin)
+
+
+def placed_line(result: Result, lines: Iterable[PlacedLine]) -> Line | None:
+    """The first of them that was placed on the result's scale."""
+    x, y = result.x, result.y
+    for each in lines:
+        if each.scale == scale_of(result.settings, x.kind, y.kind):
+            right = 0 if each.x_origin is None else (x.origin - each.x_origin) / x.unit
+            up = 0 if each.y_origin is None else (y.origin - each.y_origin) / y.unit
+            return Line(each.intercept + each.slope * right - up, each.slope)
+    return None

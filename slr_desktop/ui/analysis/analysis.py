@@ -20,7 +20,7 @@ from slr_desktop.ui.panels.list_page import ListPage
 
 if TYPE_CHECKING:
     from slr_desktop.model.diagnostics import Checks, TheilSen
-    from slr_desktop.ui.window import Window
+    from slr_desktop.ui.shell import Shell
 
 _LIVE_THEIL_SEN_ROWS = 300
 """Its pairs grow with the square of the rows."""
@@ -39,46 +39,45 @@ def _theil_sen(points: Points, fit: Fit, progress: Progress) -> TheilSen | None:
 
 
 class Analysis(QObject):
-    def __init__(self, window: Window) -> None:
-        super().__init__(window)
-        self._window, self._session = window, window.session
-        session, commands, plot = window.session, window.commands, window.plot
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell.frame)
+        self._shell, self._session = shell, shell.session
+        session, commands, plot = shell.session, shell.commands, shell.plot
         self.checks = Study(self, session, _run_checks)
         self.theil_sen = Study(self, session, _theil_sen, _LIVE_THEIL_SEN_ROWS)
         self._plot_choice = PlotChoice(session)
         ErrorBars(plot)
         SampleMarks(plot)
         self._robust_line = TheilSenLayer(plot)
+        commands.add_view(session, "theil_sen", "Th&eil–Sen line", 1)
         commands.add(
-            Command("theil-sen", "Th&eil–Sen line", self._show_theil_sen, "View", 1, switch=False),
             Command("inverse", "Find x &from y", self._turn, "Fit", 3, "Ctrl+Shift+X", False),
         )
-        GridColumns(window.data.grid, commands)
+        GridColumns(shell.data.grid, commands)
         for key, title, build, order in (
             ("residuals", "Residuals", self._residuals_page, 1),
             ("checks", "Checks", self._checks_page, 2),
             ("anova", "ANOVA", self._anova_page, 4),
             ("calibration", "Calibration", self._calibration_page, 5),
         ):
-            window.drawer.add_page(key, title, Page(key, session, build), order)
-        window.drawer.add_page("list", "List", ListPage(session, window.predict), 7)
-        self._list_tab = window.drawer.findChild(QWidget, "tab-list")
+            shell.drawer.add_page(key, title, Page(key, session, build), order)
+        shell.drawer.add_page("list", "List", ListPage(session, shell.predict), 7)
+        self._list_tab = shell.drawer.findChild(QWidget, "tab-list")
         self._offer_list()
-        window.predict.answered.connect(self._offer_list)
-        window.drawer.turned.connect(self._offer_list)
-        window.predict.list_wanted.connect(self._open_list)
-        session.remember("theil-sen", commands["theil-sen"].isChecked, self._show_theil_sen)
-        window.predict.turned.connect(commands["inverse"].setChecked)
-        window.predict.checks_wanted.connect(self._open_checks)
+        shell.predict.answered.connect(self._offer_list)
+        shell.drawer.turned.connect(self._offer_list)
+        shell.predict.list_wanted.connect(self._open_list)
+        session.settled.connect(self._show_theil_sen)
+        shell.predict.turned.connect(commands["inverse"].setChecked)
+        shell.predict.checks_wanted.connect(self._open_checks)
         self.checks.changed.connect(self._report_checks)
         self.theil_sen.changed.connect(self._draw_theil_sen)
         session.woke.connect(self.checks.need)
-        session.asked.connect(self._frame_samples)
 
     def _residuals_page(self) -> Content[Any]:
         from slr_desktop.ui.analysis.residuals_page import ResidualsPage
 
-        return ResidualsPage(self._window.plot, self._plot_choice)
+        return ResidualsPage(self._shell.plot, self._plot_choice)
 
     def _checks_page(self) -> Content[Any]:
         from slr_desktop.ui.analysis.checks_page import ChecksPage
@@ -93,49 +92,43 @@ class Analysis(QObject):
     def _calibration_page(self) -> Content[Any]:
         from slr_desktop.ui.analysis.calibration_page import CalibrationPage
 
-        return CalibrationPage(self._session, self._window.commands, self._read_samples)
+        return CalibrationPage(self._session, self._shell.commands, self._read_samples)
 
     def _open_plot(self, key: str) -> None:
         self._plot_choice.choose(key)
-        self._window.drawer.open("residuals")
+        self._shell.drawer.open("residuals")
 
     def _open_checks(self) -> None:
-        self._window.drawer.open("checks")
+        self._shell.drawer.open("checks")
 
     def _open_list(self) -> None:
-        self._window.drawer.open("list")
+        self._shell.drawer.open("list")
 
     def _offer_list(self) -> None:
         """The tab is there only while it is of use."""
-        window = self._window
-        wanted = window.predict.box.listing.entries > 1 or window.drawer.current == "list"
+        shell = self._shell
+        wanted = shell.predict.box.listing.entries > 1 or shell.drawer.current == "list"
         if self._list_tab is not None:
             self._list_tab.setVisible(wanted)
 
     def _turn(self, inverse: bool) -> None:
-        self._window.predict.turn(inverse)
+        self._shell.predict.turn(inverse)
 
     def _read_samples(self) -> None:
         self._turn(True)
 
-    def _frame_samples(self) -> None:
-        """Half-typed readings stretch the axes, which would otherwise stay stretched."""
-        if self._session.result.questions.samples and not self._window.plot.zoomed:
-            self._window.plot.fit_to_data()
-
     def _report_checks(self) -> None:
         checks, stale = self.checks.value, self.checks.stale
-        self._window.predict.warn(checks.warnings if checks else [], stale=stale)
+        self._shell.predict.warn(checks.warnings if checks else [], stale=stale)
         if not self._session.dragging:
             count = len(checks.found) if checks and not stale else 0
-            self._window.commands["page-checks"].setIconText("Checks" + f" ({count})" * bool(count))
+            self._shell.commands["page-checks"].setIconText("Checks" + f" ({count})" * bool(count))
 
-    def _show_theil_sen(self, on: bool | None) -> None:
-        self._window.commands["theil-sen"].setChecked(bool(on))
-        self.theil_sen.watch(bool(on))
+    def _show_theil_sen(self) -> None:
+        self.theil_sen.watch(self._session.settings.views.theil_sen)
 
     def _draw_theil_sen(self) -> None:
-        study, layer, plot = self.theil_sen, self._robust_line, self._window.plot
+        study, layer, plot = self.theil_sen, self._robust_line, self._shell.plot
         status = "Theil–Sen line: working…" if study.stale else ""
         if study.fit is not None and not study.stale:
             status = f"No Theil–Sen line. {study.problem or 'Too few points differ in x.'}"

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QPushButton,
 )
 
+from slr_desktop.formats.questions import read_positive
 from slr_desktop.model.calibration_tables import limits_table, standards_table
 from slr_desktop.model.errors import InputError, Progress
 from slr_desktop.model.fit import Fit
@@ -26,7 +27,6 @@ from slr_desktop.ui.analysis.page import Content, Stack
 from slr_desktop.ui.analysis.study import Study
 from slr_desktop.ui.commands import Commands
 from slr_desktop.ui.panels.fitted_table import FittedTable, Listing, Shape
-from slr_desktop.ui.panels.new_observation import read_positive
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.widgets.controls import named
 from slr_desktop.ui.widgets.labels import LiveLabel, plain_label

@@ -131,7 +131,7 @@ class SampleMarks(Layer):
     @property
     def _shown(self) -> bool:
         result = self._session.result
-        return bool(result.questions.samples and result.fit and self._plot.line.shown)
+        return bool(result.on_plot.questions.samples and result.fit and self._plot.line.shown)
 
     def _places(self) -> Floats:
         """Rows of x, y, low and high, with a column for each sample; NaN where undefined."""

@@ -8,10 +8,10 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from slr_desktop.model.document import Document
-from slr_desktop.model.errors import Cancelled, Progress
+from slr_desktop.model.errors import Progress
 from slr_desktop.model.fit import Fit
 from slr_desktop.model.points import Points
+from slr_desktop.model.snapshot import OutOfDateError, Snapshot
 from slr_desktop.ui.jobs import Worker
 from slr_desktop.ui.session import Session
 
@@ -21,19 +21,11 @@ LIVE_ROWS = 2_000
 _PAUSE_MS = 500
 
 
-def _until_edited(
-    document: Document, revision: int, work: Callable[[Progress], T], progress: Progress
-) -> list[T]:
+def _until_edited(snapshot: Snapshot, work: Callable[[Progress], T], progress: Progress) -> list[T]:
     """Stops, with no value, as soon as an edit begins, so as not to compete with it."""
-
-    def report(share: float) -> None:
-        if document.revision != revision:
-            raise Cancelled
-        progress(share)
-
     try:
-        return [work(report)]
-    except Cancelled:
+        return [snapshot.run(work, "used", progress)]
+    except OutOfDateError:
         return []
 
 
@@ -124,9 +116,9 @@ class Study(QObject, Generic[T]):
         self._pause.stop()
         session, fit = self._session, self._session.result.fit
         if fit is not None:
-            points = session.points.view().holding(session.result.held)
-            work = partial(self._work, points, fit)
-            work_alone = partial(_until_edited, session.document, session.document.revision, work)
+            snapshot = Snapshot(session.document)
+            work = partial(self._work, snapshot.points.holding(session.result.held), fit)
+            work_alone = partial(_until_edited, snapshot, work)
             self._worker.run(work_alone, partial(self._finish, fit), quick=quick)
 
     def _finish(self, fit: Fit, values: list[T]) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLocale, QSettings
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from slr_desktop.formats.exports.files import SUFFIXES, Content, require_other_file
-from slr_desktop.ui.session import Origin
+from slr_desktop.ui.session import Session
 from slr_desktop.ui.widgets.labels import plain_tip
 
 _FOLDER = "export-folder"
@@ -33,7 +33,7 @@ def system_decimal() -> str:
     return "," if QLocale().decimalPoint() == "," else "."
 
 
-def ask_destination(parent: QWidget, origin: Origin, content: Content) -> Destination | None:
+def ask_destination(parent: QWidget, session: Session, content: Content) -> Destination | None:
     suffixes, usual = SUFFIXES[content], system_decimal()
     kinds = {}
     for suffix in suffixes:
@@ -43,7 +43,7 @@ def ask_destination(parent: QWidget, origin: Origin, content: Content) -> Destin
         else:
             kinds[f"{_NAMES[suffix]} (*{suffix})"] = suffix, usual
     # With no suffix in the suggested name, the kind of file that is chosen decides it.
-    suggested = _folder(origin) / suggested_name(origin, content)
+    suggested = _folder(session) / suggested_name(session, content)
     name, kind = QFileDialog.getSaveFileName(parent, "Export", str(suggested), ";;".join(kinds))
     if not name:
         return None
@@ -51,21 +51,21 @@ def ask_destination(parent: QWidget, origin: Origin, content: Content) -> Destin
     path = chosen = Path(name)
     if path.suffix.lower() not in suffixes:
         path = Path(name + suffix)
-    require_other_file(path, origin.source)
+    require_other_file(path, session.source_path)
     if path != chosen and path.exists() and not _may_replace(parent, path):
         return None
     QSettings().setValue(_FOLDER, str(path.parent))
     return Destination(path, decimal)
 
 
-def _folder(origin: Origin) -> Path:
-    beside = origin.project or origin.source
+def _folder(session: Session) -> Path:
+    beside = session.origin.project or session.source_path
     return Path(str(QSettings().value(_FOLDER, beside.parent if beside else Path.home())))
 
 
-def suggested_name(origin: Origin, content: Content) -> str:
-    file = origin.project or origin.source
-    stem = re.sub(r"[^\w() -]", " ", file.stem if file else origin.title)
+def suggested_name(session: Session, content: Content) -> str:
+    file = session.origin.project or session.source_path
+    stem = re.sub(r"[^\w() -]", " ", file.stem if file else session.origin.title)
     return f"{stem[:80].strip()} {content}"
 
 

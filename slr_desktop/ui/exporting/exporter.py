@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject
 
-from slr_desktop.formats.exports.figure_options import FigureOptions
-from slr_desktop.formats.exports.signature import Signature
 from slr_desktop.model.errors import InputError
 from slr_desktop.ui.commands import Command
-
-if TYPE_CHECKING:
-    from slr_desktop.ui.window import Window
+from slr_desktop.ui.shell import Shell
 
 _COPY = "Export copies"
 _COMMANDS = (
@@ -45,44 +41,43 @@ _COMMANDS = (
 )
 
 
+_REPORT_PARTS = {
+    "working": "Put the working in the report",
+    "calibration": "Put the calibration in the report",
+}
+
+
 class Exporter(QObject):
-    def __init__(self, window: Window) -> None:
-        super().__init__(window)
-        self._window = window
-        self.figure_options = FigureOptions()
-        self.signature = Signature()
-        commands = window.commands
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell.frame)
+        self._shell, self._session = shell, shell.session
+        commands = shell.commands
         commands.add_menu("Export", "&Export", "File", 4)
         commands.add_menu(_COPY, "&Copy", "Export", 1)
         for key, text, menu, group, keys in _COMMANDS:
             commands.add(Command(key, text, partial(self._run, key), menu, group, keys))
-        window.session.remember("figure", self._state, self._restore)
-        window.session.remember("report", self._signature_state, self._restore_signature)
+        for part, text in _REPORT_PARTS.items():
+            run = partial(self._switch_part, part)
+            commands.add(Command(f"{part}-in-report", text, run, "Export", 8, switch=False))
+        self._session.settled.connect(self._show_parts)
 
     def _run(self, key: str) -> None:
         from slr_desktop.ui.exporting.actions import ACTIONS
 
-        self._window.plot.cancel_gesture()
+        self._shell.plot.cancel_gesture()
         try:
-            ACTIONS[key](self._window)
+            ACTIONS[key](self._shell)
         except InputError as error:
-            self._window.session.complain(str(error))
+            self._session.complain(str(error))
         except MemoryError:
-            self._window.session.complain("There is not enough memory for that export.")
+            self._session.complain("There is not enough memory for that export.")
 
-    def _signature_state(self) -> dict[str, str]:
-        return asdict(self.signature)
+    def _switch_part(self, part: str, on: bool) -> None:
+        name = f"Put the {part} in the report" if on else f"Take the {part} out of the report"
+        changed: dict[str, Any] = {part: on}
+        self._session.change(name, report=replace(self._session.settings.report, **changed))
 
-    def _restore_signature(self, state: object) -> None:
-        saved = state if isinstance(state, dict) else {}
-        self.signature = Signature(str(saved.get("name", "")), str(saved.get("note", "")))
-
-    def _state(self) -> dict[str, Any]:
-        return asdict(self.figure_options)
-
-    def _restore(self, state: dict[str, Any] | None) -> None:
-        try:
-            self.figure_options = FigureOptions(**state or {})
-        except (InputError, KeyError, TypeError):
-            # Choices that this version cannot use are no reason to refuse the project.
-            self.figure_options = FigureOptions()
+    def _show_parts(self) -> None:
+        for part in _REPORT_PARTS:
+            is_on = getattr(self._session.settings.report, part)
+            self._shell.commands[f"{part}-in-report"].setChecked(is_on)

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
@@ -10,12 +13,14 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPicture
 from PySide6.QtWidgets import QApplication
 from shiboken6 import delete
 
-from slr_desktop.formats.exports.figure_options import FigureOptions
 from slr_desktop.formats.exports.subject import Subject
-from slr_desktop.model.diagnostics import theil_sen
+from slr_desktop.model.diagnostics import TheilSen, theil_sen
 from slr_desktop.model.document import Document
+from slr_desktop.model.presentation import FigureOptions
 from slr_desktop.ui.analysis.overlays import ErrorBars, SampleMarks, TheilSenLayer
 from slr_desktop.ui.exporting.residuals import paint_residuals
+from slr_desktop.ui.learning.layers import add_teaching_layers
+from slr_desktop.ui.learning.your_line import YourLine
 from slr_desktop.ui.plot.fit_view import FitView
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.theme import LIGHT
@@ -47,14 +52,18 @@ class Figure(NamedTuple):
         painter.restore()
 
 
-class Scene(NamedTuple):
-    """What to draw: a document, as a plot on the screen shows it or else as the rest says."""
+@dataclass(frozen=True)
+class Scene:
+    """What to draw. Of the window's layout, only the zoom counts."""
 
     document: Document
-    plot: FitView | None = None
-    state: dict[str, Any] | None = None
-    theil_sen: bool = False
-    remarks: tuple[str, ...] = ()
+    layout: Mapping[str, Any]
+
+    @cached_property
+    def theil_sen_line(self) -> TheilSen | None:
+        result = self.document.result
+        is_wanted = result.settings.views.theil_sen
+        return theil_sen(self.document.points, result.fit) if is_wanted and result.fit else None
 
 
 def paper_font(points: float = _TYPE_POINTS) -> QFont:
@@ -74,7 +83,7 @@ def draw_figure(
 
     `residuals` is the share of the height that goes to a residual plot.
     """
-    subject, picture = Subject.of(scene.document, remarks=scene.remarks), QPicture()
+    subject, picture = Subject.of(scene.document), QPicture()
     inches = options.inches
     shrunk = min(side / least for side, least in zip(inches, _SMALLEST_INCHES, strict=True))
     grown = min(side / most for side, most in zip(inches, _LARGEST_INCHES, strict=True))
@@ -88,10 +97,11 @@ def draw_figure(
     # A session of its own has no selection, and does not follow the window's edits.
     session = Session()
     session.document, session.awake = scene.document, True
+    if in_report:
+        session.document = scene.document.with_views(hide_best=False)
     view = FitView(session)
     try:
         view.caption = "" if in_report else options.title
-        view.line.shown = in_report or scene.plot is None or scene.plot.line.shown
         _set_up(view, scene, width, int(footer.top()) - round(residuals * height))
         view.titles = (options.label(subject.fit.x.name), options.label(subject.fit.y.name))
         with QPainter(picture) as painter:
@@ -114,18 +124,11 @@ def _set_up(view: FitView, scene: Scene, width: int, height: int) -> None:
     view.fixed_theme = LIGHT
     view.setFont(paper_font())
     view.setFixedSize(width, height)
-    if (plot := scene.plot) is None:
-        ErrorBars(view)
-        SampleMarks(view)
-        if scene.theil_sen and (fit := scene.document.result.fit):
-            TheilSenLayer(view).line = theil_sen(scene.document.points, fit)
-    else:
-        own = {type(layer) for layer in view.layers}
-        for layer in plot.layers:
-            if type(layer) not in own:
-                view.add_layer(layer)
-        view.legend_extras, view.extent_extras = plot.legend_extras, plot.extent_extras
+    ErrorBars(view)
+    SampleMarks(view)
+    TheilSenLayer(view).line = scene.theil_sen_line
+    add_teaching_layers(view, YourLine(view.session))
     view.start_afresh()
-    view.restore(scene.state if plot is None else plot.state())
+    view.restore(scene.layout.get("plot"))
     for cloud in view.clouds:
         cloud.refresh(wait=True)

@@ -20,9 +20,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from slr_desktop.formats.exports.figure_options import DPI_RANGE, UNITS, FigureOptions
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.fit import Fit
+from slr_desktop.model.presentation import DPI_RANGE, UNITS, FigureOptions
 from slr_desktop.ui.exporting.figure import Scene, draw_figure
 from slr_desktop.ui.exporting.figure_files import as_image
 from slr_desktop.ui.widgets.controls import named

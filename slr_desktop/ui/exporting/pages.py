@@ -19,7 +19,6 @@ from PySide6.QtGui import (
     QTextTable,
 )
 
-from slr_desktop.formats.exports.figure_options import FigureOptions
 from slr_desktop.formats.exports.report import STYLE, Report
 from slr_desktop.model.errors import InputError
 from slr_desktop.ui.exporting.figure import Figure, Scene, draw_figure, paper_font
@@ -40,8 +39,9 @@ _REDUCTIONS = (1.0, 0.94, 0.87)
 _MOST_FOR_RESIDUALS = 5_000
 
 
-def report_figures(scene: Scene, options: FigureOptions) -> list[Figure]:
+def report_figures(scene: Scene) -> list[Figure]:
     """The figure in the sizes that a page can choose from, the best first."""
+    options = scene.document.settings.figure
     shapes = _SHAPES if scene.document.result.used <= _MOST_FOR_RESIDUALS else ((9.0, 0.0),)
     sizes = ((replace(options, width=_WIDTH_CM, height=cm, unit="cm"), part) for cm, part in shapes)
     return [draw_figure(scene, size, in_report=True, residuals=part) for size, part in sizes]

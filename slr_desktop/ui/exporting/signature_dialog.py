@@ -1,5 +1,7 @@
 """The name and the note that a report is handed in with."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -9,7 +11,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from slr_desktop.formats.exports.signature import Signature
+from slr_desktop.model.presentation import ReportOptions
 from slr_desktop.ui.widgets.controls import named
 from slr_desktop.ui.widgets.labels import plain_label
 
@@ -17,14 +19,15 @@ _LONGEST_NAME = 200
 
 
 class SignatureDialog(QDialog):
-    def __init__(self, parent: QWidget, signature: Signature) -> None:
+    def __init__(self, parent: QWidget, options: ReportOptions) -> None:
         super().__init__(parent)
+        self._options = options
         self.setWindowTitle("Name and note")
         self._name = named(
-            QLineEdit(signature.name, maxLength=_LONGEST_NAME), "report-name", "Your name"
+            QLineEdit(options.name, maxLength=_LONGEST_NAME), "report-name", "Your name"
         )
         self._note = named(QPlainTextEdit(tabChangesFocus=True), "report-note", "Note")
-        self._note.setPlainText(signature.note)
+        self._note.setPlainText(options.note)
         button = QDialogButtonBox.StandardButton
         buttons = QDialogButtonBox(button.Ok | button.Cancel)
         buttons.accepted.connect(self.accept)
@@ -37,5 +40,6 @@ class SignatureDialog(QDialog):
         self.resize(form.sizeHint().width() * 4 // 3, 12 * self.fontMetrics().height())
 
     @property
-    def signature(self) -> Signature:
-        return Signature(self._name.text().strip(), self._note.toPlainText().strip())
+    def options(self) -> ReportOptions:
+        name, note = self._name.text().strip(), self._note.toPlainText().strip()
+        return replace(self._options, name=name, note=note)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from slr_desktop.formats.examples import Example, examples
@@ -15,19 +15,23 @@ from slr_desktop.ui.commands import Command, Key
 from slr_desktop.ui.files import habits, projects, saving
 from slr_desktop.ui.files.keeper import Keeper
 from slr_desktop.ui.files.offers import Offers
-from slr_desktop.ui.importing import DATA_PATTERNS
 from slr_desktop.ui.session import Origin
 
 if TYPE_CHECKING:
     from slr_desktop.formats.project import Project
-    from slr_desktop.ui.window import Window
+    from slr_desktop.ui.shell import Shell
+
+DATA_PATTERNS = "*.csv *.tsv *.txt *.dat *.xlsx *.xlsm *.xls *.ods *.parquet *.sav *.dta"
 
 
 class Files(QObject):
-    def __init__(self, window: Window) -> None:
-        super().__init__(window)
-        self._window, self._session = window, window.session
-        commands, session = window.commands, window.session
+    table_wanted = Signal(object)
+    """With the path of a file to open that is not a project."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell.frame)
+        self._shell, self._session = shell, shell.session
+        commands, session = shell.commands, shell.session
         commands.add(
             Command("new", "&New", self.new, "File", 0, Key.New),
             Command("open", "&Open…", self.choose_and_open, "File", 0, Key.Open),
@@ -42,30 +46,24 @@ class Files(QObject):
         self._keeper = Keeper(session)
         self._offers = Offers(session, self._keeper, self.may_discard)
         session.replaced.connect(self._note_file)
-        session.edited.connect(self._show_title)
+        session.settled.connect(self._show_title)
         session.history.cleanChanged.connect(self._show_title)
-        window.predict.input.textEdited.connect(self._note_predictions)
         self._show_title()
-        habits.restore_layout(window)
+        habits.restore_layout(shell)
 
     def _show_title(self) -> None:
         title = self._session.origin.title.replace("[*]", "[*][*]")
-        self._window.setWindowTitle(f"{title}[*] – SLR Desktop")
-        self._window.setWindowModified(not self._session.history.isClean())
-
-    def _note_predictions(self) -> None:
-        """A project holds its predictions, so new ones are unsaved work."""
-        if self._session.origin.project:
-            self._session.history.resetClean()
+        self._shell.frame.setWindowTitle(f"{title}[*] – SLR Desktop")
+        self._shell.frame.setWindowModified(self._session.is_unsaved)
 
     def _note_file(self) -> None:
         self._show_title()
-        if path := self._session.origin.project or self._session.origin.source:
+        if path := self._session.origin.project or self._session.source_path:
             habits.add_recent(path)
 
     def may_discard(self) -> bool:
         """Whether the open work may be replaced, asking if it has unsaved changes."""
-        if self._session.history.isClean():
+        if not self._session.is_unsaved:
             return True
         button, origin = QMessageBox.StandardButton, self._session.origin
         box = QMessageBox(
@@ -73,7 +71,7 @@ class Files(QObject):
             "Unsaved changes",
             f"Save the changes to “{origin.title}”{'' if origin.project else ' as a project'}?",
             button.Save | button.Discard | button.Cancel,
-            self._window,
+            self._shell.frame,
         )
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setDefaultButton(button.Save)
@@ -83,24 +81,42 @@ class Files(QObject):
         box.deleteLater()
         return self.save() if answer == button.Save else answer == button.Discard
 
+    def _may_end_exports(self) -> bool:
+        if not self._session.is_exporting:
+            return True
+        button = QMessageBox.StandardButton
+        box = QMessageBox(
+            QMessageBox.Icon.Warning,
+            "Export under way",
+            "An export is not finished. Closing now stops it, and its file is not written.",
+            button.Close | button.Cancel,
+            self._shell.frame,
+        )
+        box.setDefaultButton(button.Cancel)
+        box.button(button.Close).setText("&Close anyway")
+        box.button(button.Cancel).setText("&Keep exporting")
+        answer = box.exec()
+        box.deleteLater()
+        return answer == button.Close
+
     def may_close(self) -> bool:
-        if not self.may_discard():
+        if not (self._may_end_exports() and self.may_discard()):
             return False
-        habits.remember_layout(self._window)
+        habits.remember_layout(self._shell)
         self._keeper.close()
         self._offers.close()
         return True
 
     def save(self) -> bool:
-        path = self._session.origin.project
-        return self._save_to(path) if path else self.save_as()
+        path = saving.path_for_save(self._shell.frame, self._session)
+        return path is not None and self._save_to(path)
 
     def save_as(self) -> bool:
-        path = saving.ask_path(self._window, self._session)
+        path = saving.ask_path(self._shell.frame, self._session)
         return path is not None and self._save_to(path)
 
     def _save_to(self, path: Path) -> bool:
-        saved = saving.save(self._window, self._session, path)
+        saved = saving.save(self._shell.frame, self._session, path)
         if saved:
             self._note_file()
         return saved
@@ -108,7 +124,7 @@ class Files(QObject):
     def new(self) -> None:
         if self.may_discard():
             self._session.load(Document(), Origin())
-            self._window.data.grid.setFocus()
+            self._shell.data.grid.setFocus()
 
     def show_first_example(self) -> None:
         self.show_example(examples()[0])
@@ -116,20 +132,20 @@ class Files(QObject):
     def show_example(self, example: Example) -> None:
         if self.may_discard():
             origin = Origin(example.title, example.hint, example=True)
-            self._session.load(example.document(), origin, example.view)
+            self._session.load(example.document(), origin)
 
     def choose_and_open(self) -> None:
         kinds = f"Projects and tables (*{projects.SUFFIX} {DATA_PATTERNS});;All files (*)"
-        folder = str(habits.usual_folder(self._session.origin))
-        name, _ = QFileDialog.getOpenFileName(self._window, "Open", folder, kinds)
+        folder = str(habits.usual_folder(self._session))
+        name, _ = QFileDialog.getOpenFileName(self._shell.frame, "Open", folder, kinds)
         if name:
             self.open(Path(name))
 
     def open(self, path: Path) -> None:
         """The open work is given up only once the file has been read."""
-        self._window.data.finish_typing()
+        self._shell.data.finish_typing()
         if path.suffix.lower() != projects.SUFFIX:
-            self._window.importer.open(path)
+            self.table_wanted.emit(path)
             return
         from slr_desktop.formats.project import read_project
 
@@ -137,14 +153,16 @@ class Files(QObject):
             "open",
             f"Opening {path.name}",
             lambda progress: projects.fitted(read_project(path, progress)),
-            partial(self._take, path.absolute()),
+            partial(
+                self._take,
+                Origin(path.name, project=path.absolute(), stamp=projects.stamp_of(path)),
+            ),
         )
 
-    def _take(self, path: Path, opened: tuple[Project, Document]) -> None:
-        session = self._session
-        was_saved = session.history.isClean()
+    def _take(self, origin: Origin, opened: tuple[Project, Document]) -> None:
+        session, before = self._session, self._session.origin
         if not self.may_discard():
             return
-        if not was_saved and session.history.isClean() and session.origin.project == path:
+        if session.origin != before and session.origin.project == origin.project:
             return  # The question saved over the file, so what was read is out of date.
-        projects.show(session, opened, path.name, path)
+        projects.show(session, opened, origin)

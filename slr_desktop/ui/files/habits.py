@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from PySide6.QtCore import QByteArray, QObject, QSettings, QStandardPaths, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from slr_desktop.ui.commands import menu_text
-from slr_desktop.ui.session import Origin
-
-if TYPE_CHECKING:
-    from slr_desktop.ui.window import Window
+from slr_desktop.ui.session import Session
+from slr_desktop.ui.shell import Shell
 
 MOST_RECENT = 10
 _TITLE_BAR = 40
@@ -34,8 +32,8 @@ def add_recent(path: Path) -> None:
     QSettings().setValue("recent", list(names)[:MOST_RECENT])
 
 
-def usual_folder(origin: Origin) -> Path:
-    beside = origin.project or origin.source or next(iter(recent_files()), None)
+def usual_folder(session: Session) -> Path:
+    beside = session.origin.project or session.source_path or next(iter(recent_files()), None)
     return beside.parent if beside else Path.home()
 
 
@@ -63,17 +61,17 @@ class RecentMenu(QObject):
             QSettings().remove("recent")
 
 
-def remember_layout(window: Window) -> None:
+def remember_layout(shell: Shell) -> None:
     settings = QSettings()
-    settings.setValue("geometry", window.saveGeometry())
-    settings.setValue("columns", window.splitter.saveState())
+    settings.setValue("geometry", shell.frame.saveGeometry())
+    settings.setValue("columns", shell.splitter.saveState())
 
 
-def restore_layout(window: Window) -> None:
+def restore_layout(shell: Shell) -> None:
     settings = QSettings()
     if isinstance(geometry := settings.value("geometry"), QByteArray):
-        window.restoreGeometry(geometry)
-    elif window.screen().availableSize().height() < window.height() + _TITLE_BAR:
-        window.setWindowState(Qt.WindowState.WindowMaximized)
+        shell.frame.restoreGeometry(geometry)
+    elif shell.frame.screen().availableSize().height() < shell.frame.height() + _TITLE_BAR:
+        shell.frame.setWindowState(Qt.WindowState.WindowMaximized)
     if isinstance(columns := settings.value("columns"), QByteArray):
-        window.splitter.restoreState(columns)
+        shell.splitter.restoreState(columns)

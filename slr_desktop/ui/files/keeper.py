@@ -13,7 +13,6 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from slr_desktop.model.errors import InputError
 from slr_desktop.ui.files.habits import data_folder
-from slr_desktop.ui.files.projects import source_of
 from slr_desktop.ui.session import Change, Notice, Session
 
 if TYPE_CHECKING:
@@ -102,7 +101,7 @@ class Keeper(QObject):
                 return
             writing, self._writing = self._writing, None
             self._collect(writing)
-        if self._behind and not self._session.history.isClean():
+        if self._behind and self._session.is_unsaved:
             self._behind = False
             self._write()
         else:
@@ -134,6 +133,6 @@ class Keeper(QObject):
                 recovery_folder().mkdir(parents=True, exist_ok=True)
             self._claims.append(Claim(recovery_folder() / secrets.token_hex(8)))
             self._journal = recovery.Journal(self._claims[-1].folder, session.document)
-        called = recovery.Origin(origin.title, origin.project)
-        write = self._journal.prepare(called, session.view_state(), source_of(origin))
+        called = recovery.WorkName(origin.title, origin.project, origin.stamp)
+        write = self._journal.prepare(called, session.view_state())
         self._writing = _WRITER.submit(write)

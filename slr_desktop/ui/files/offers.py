@@ -11,11 +11,11 @@ from PySide6.QtCore import QObject
 from slr_desktop.model.document import Document
 from slr_desktop.ui.files import projects
 from slr_desktop.ui.files.keeper import Claim, Keeper, recovery_folder
-from slr_desktop.ui.session import Notice, Offer, Session
+from slr_desktop.ui.session import Notice, Offer, Origin, Session
 
 if TYPE_CHECKING:
     from slr_desktop.formats.project import Project
-    from slr_desktop.formats.recovery import Snapshot
+    from slr_desktop.formats.recovery import RecoveryCopy
 
 _MOST_SHOWN = 3
 
@@ -37,25 +37,25 @@ class Offers(QObject):
         self._claims = [claim for claim in claims if claim.held]
         if not self._claims:
             return
-        from slr_desktop.formats.recovery import PATCH, find_snapshot
+        from slr_desktop.formats.recovery import PATCH, find_copy
 
         found = []
         for claim in list(self._claims):
-            if snapshot := find_snapshot(claim.folder):
-                found.append((claim, snapshot))
+            if copy := find_copy(claim.folder):
+                found.append((claim, copy))
             elif not (claim.folder / PATCH).exists():  # One that is there may be a newer version's.
                 self._discard(claim)
         found.sort(key=lambda pair: pair[1].time, reverse=True)
-        for claim, snapshot in found[:_MOST_SHOWN]:
-            self._offer(claim, snapshot)
+        for claim, copy in found[:_MOST_SHOWN]:
+            self._offer(claim, copy)
 
-    def _offer(self, claim: Claim, snapshot: Snapshot) -> None:
+    def _offer(self, claim: Claim, copy: RecoveryCopy) -> None:
         text = (
-            f"SLR Desktop stopped with unsaved changes to “{snapshot.origin.name}”, "
-            f"last edited {snapshot.time:%Y-%m-%d at %H:%M}."
+            f"SLR Desktop stopped with unsaved changes to “{copy.origin.name}”, "
+            f"last edited {copy.time:%Y-%m-%d at %H:%M}."
         )
         offers = (
-            Offer("Recover", partial(self._recover, claim, snapshot)),
+            Offer("Recover", partial(self._recover, claim, copy)),
             Offer("Discard", partial(self._discard, claim)),
         )
         self._session.notify(Notice(text, offers, topic=claim.folder.name))
@@ -64,21 +64,24 @@ class Offers(QObject):
         self._claims.remove(claim)
         claim.discard()
 
-    def _recover(self, claim: Claim, snapshot: Snapshot) -> None:
+    def _recover(self, claim: Claim, copy: RecoveryCopy) -> None:
         from slr_desktop.formats.recovery import recover
 
         # The offer stands until the work is back, since the reading may be cancelled.
-        self._offer(claim, snapshot)
+        self._offer(claim, copy)
         self._session.run_task(
             "open",
-            f"Recovering {snapshot.origin.name}",
+            f"Recovering {copy.origin.name}",
             lambda _progress: projects.fitted(recover(claim.folder)),
-            partial(self._take, claim, snapshot),
+            partial(self._take, claim, copy),
         )
 
-    def _take(self, claim: Claim, snapshot: Snapshot, opened: tuple[Project, Document]) -> None:
+    def _take(self, claim: Claim, copy: RecoveryCopy, opened: tuple[Project, Document]) -> None:
         if self._may_discard():
-            projects.show(self._session, opened, snapshot.origin.name, snapshot.origin.path)
+            name = copy.origin
+            projects.show(
+                self._session, opened, Origin(name.name, project=name.path, stamp=name.stamp)
+            )
             self._session.history.resetClean()
             self._claims.remove(claim)
             self._keeper.adopt(claim)

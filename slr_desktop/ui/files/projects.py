@@ -3,44 +3,36 @@
 from __future__ import annotations
 
 from pathlib import Path
+from stat import S_ISREG
 from typing import TYPE_CHECKING
 
 from slr_desktop.model.document import Document
 from slr_desktop.ui.session import Origin, Session
 
 if TYPE_CHECKING:
-    from slr_desktop.formats.project import Project, Source
+    from slr_desktop.formats.project import Project
 
 SUFFIX = ".slr"
 
 
-def source_of(origin: Origin) -> Source | None:
-    from slr_desktop.formats.project import Source
-    from slr_desktop.formats.reading import ReadOptions
-
-    return Source(origin.source, origin.options or ReadOptions()) if origin.source else None
-
-
-def project_of(session: Session) -> Project:
-    from slr_desktop.formats.project import Project
-
-    view = session.view_state()
-    return Project(session.table.view(), session.settings, view, source_of(session.origin))
+def stamp_of(path: Path) -> str:
+    """Changes whenever the file is written. Empty if there is no such file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ""
+    return f"{status.st_mtime_ns} {status.st_size}" if S_ISREG(status.st_mode) else ""
 
 
 def fitted(project: Project) -> tuple[Project, Document]:
     return project, Document(project.table, project.settings)
 
 
-def show(session: Session, opened: tuple[Project, Document], title: str, path: Path | None) -> None:
+def show(session: Session, opened: tuple[Project, Document], origin: Origin) -> None:
     project, document = opened
-    source, options = (
-        (project.source.path, project.source.options) if project.source else (None,) * 2
-    )
-    origin = Origin(title, source=source, options=options, project=path)
     try:
         session.load(document, origin, project.view)
     except (AttributeError, LookupError, TypeError, ValueError):
-        # Only the panels know what a view should hold, and the data matter more than it does.
+        # Only the panels know what a layout should hold, and the work matters more than it does.
         session.load(document, origin)
-        session.complain("The table is whole, but its predictions and view could not be read.")
+        session.complain("The work is whole, but its zoom and open tab could not be read.")

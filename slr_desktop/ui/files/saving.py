@@ -1,24 +1,24 @@
 """Save and Save As. The caller learns whether the work is on disk before it goes on."""
 
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog, QWidget
 
-from slr_desktop.model.errors import InputError, Progress
+from slr_desktop.model.snapshot import Snapshot
 from slr_desktop.ui.files.habits import usual_folder
-from slr_desktop.ui.files.projects import SUFFIX, project_of
+from slr_desktop.ui.files.projects import SUFFIX, stamp_of
 from slr_desktop.ui.jobs import Worker
-from slr_desktop.ui.session import Session
+from slr_desktop.ui.session import Origin, Session
 
 QUICK_CELLS = 500_000
 
 
 def ask_path(window: QWidget, session: Session) -> Path | None:
-    origin = session.origin
-    stem = origin.source.stem if origin.source else origin.title.replace("/", " ")
-    suggested = origin.project or usual_folder(origin) / (stem + SUFFIX)
+    origin, source = session.origin, session.source_path
+    stem = source.stem if source else origin.title.replace("/", " ")
+    suggested = origin.project or usual_folder(session) / (stem + SUFFIX)
     kinds = f"SLR Desktop projects (*{SUFFIX})"
     name, _ = QFileDialog.getSaveFileName(window, "Save As", str(suggested), kinds)
     if not name or name.lower().endswith(SUFFIX):
@@ -32,24 +32,37 @@ def ask_path(window: QWidget, session: Session) -> Path | None:
     return path
 
 
+def path_for_save(window: QWidget, session: Session) -> Path | None:
+    """The project's own file, unless something else has written it since and should be kept."""
+    origin, button = session.origin, QMessageBox.ButtonRole
+    if origin.project is None:
+        return ask_path(window, session)
+    if stamp_of(origin.project) in ("", origin.stamp):
+        return origin.project
+    box = QMessageBox(QMessageBox.Icon.Warning, "Changed on disk", "", parent=window)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(
+        f"“{origin.project.name}” has changed on disk since this window read or saved it. "
+        "Replacing it would lose those changes."
+    )
+    elsewhere = box.addButton("Save &as…", button.AcceptRole)
+    over = box.addButton("&Replace", button.DestructiveRole)
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(elsewhere)
+    box.exec()
+    box.deleteLater()
+    if box.clickedButton() is elsewhere:
+        return ask_path(window, session)
+    return origin.project if box.clickedButton() is over else None
+
+
 def save(window: QWidget, session: Session, path: Path) -> bool:
-    from slr_desktop.formats.project import write_project
+    from slr_desktop.formats.project import Project, write_project
 
     session.cancel_drag()
-    project, document = project_of(session), session.document
-    revision, saved = document.revision, list[None]()
-
-    def unchanged() -> bool:
-        return session.document is document and document.revision == revision
-
-    def write(progress: Progress) -> None:
-        def watch(share: float) -> None:
-            progress(share)
-            if not unchanged():
-                raise InputError("The table changed meanwhile, so nothing was saved. Try again.")
-
-        write_project(path, project, watch)
-
+    snapshot, saved = Snapshot(session.document), list[None]()
+    project = Project(snapshot.points.table, session.settings, session.view_state())
+    write = partial(snapshot.run, partial(write_project, path, project), "saved")
     worker = Worker(window)
     worker.refused.connect(session.complain)
     quick = len(project.table) * len(project.table.columns) <= QUICK_CELLS
@@ -57,9 +70,12 @@ def save(window: QWidget, session: Session, path: Path) -> bool:
     if worker.busy:
         _wait(window, worker, f"Saving {path.name}…")
     worker.deleteLater()
-    if not (saved and unchanged()):
+    if not saved:
         return False
-    session.origin = replace(session.origin, title=path.name, project=path, example=False)
+    hint = session.origin.hint
+    session.origin = Origin(path.name, hint, project=path, stamp=stamp_of(path))
+    if not (snapshot.is_current and session.settings == project.settings):
+        return False
     session.history.setClean()
     session.complain("")
     session.told.emit(f"Saved {path.name}.")

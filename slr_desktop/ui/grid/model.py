@@ -68,7 +68,6 @@ class GridModel(CellModel):
         self.session = session
         self.order = RowOrder(session, self)
         self.computed = [Computed("Fitted", _fitted), Computed("Residual", _residual)]
-        self.hide_computed = False
         self._length, self._width = len(session.table), len(session.table.columns)
         self._alignment: dict[int, float] = {}
         self._chunk: tuple[range, Chunk] | None = None
@@ -145,7 +144,8 @@ class GridModel(CellModel):
             cells = self._data_cells(column - FIRST_DATA, data, rows)
         else:
             fit, index = self.session.result.fit, column - self.first_computed
-            if fit is None or self.hide_computed or not 0 <= index < len(self.computed):
+            fit_is_hidden = self.session.settings.views.hide_best
+            if fit is None or fit_is_hidden or not 0 <= index < len(self.computed):
                 return [Cell("")] * len(rows)
             texts = self.computed[index].texts(fit, self.chunk(rows))
             cells = [Cell(text, "muted") for text in texts]

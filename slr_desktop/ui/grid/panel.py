@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
@@ -33,22 +32,22 @@ _HEADER_MENU = ("rename", "add-column", "", "sort-up", "sort-down", "unsort")
 
 
 class DataPanel(QWidget):
-    def __init__(
-        self,
-        session: Session,
-        commands: Commands,
-        paste_table: Callable[[str], None],
-        extend_column_menu: Callable[[QMenu, int], None],
-    ) -> None:
+    table_pasted = Signal(str)
+    """With text that is to replace the whole table."""
+    column_menu_opening = Signal(QMenu, int)
+    """Others may add to the menu of that column."""
+
+    def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
-        self._extend_column_menu = extend_column_menu
         self._session, self._commands = session, commands
         self.grid = grid = DataGrid(session)
         self._clipboard = clipboard = GridClipboard(grid)
         commands.add(
             Command("cut", "Cu&t", clipboard.cut, "Edit", 1, Key.Cut),
             Command("copy", "&Copy", self._copy, "Edit", 1, Key.Copy),
-            Command("paste", "&Paste", Paster(grid, paste_table).paste, "Edit", 1, Key.Paste),
+            Command(
+                "paste", "&Paste", Paster(grid, self.table_pasted.emit).paste, "Edit", 1, Key.Paste
+            ),
             Command("clear", "C&lear cells", clipboard.clear, "Edit", 1),
             Command("fill-down", "&Fill down", clipboard.fill_down, "Edit", 1, "Ctrl+D"),
             Command("select-all", "Select &all", grid.selectAll, "Edit", 2, Key.SelectAll),
@@ -63,7 +62,7 @@ class DataPanel(QWidget):
             Command("unsort", "&Original order", grid.cells.order.unsort, "Data", 3),
         )
         commands.starting.connect(self.finish_typing)
-        grid.requested.connect(self._run)
+        grid.requested.connect(commands.trigger)
         header = grid.horizontalHeader()
         header.sectionDoubleClicked.connect(self._rename)
         for view, show_menu in ((grid, self._cell_menu), (header, self._header_menu)):
@@ -125,9 +124,6 @@ class DataPanel(QWidget):
         settings = self._session.settings
         self._session.change("Swap x and y", x=settings.y, y=settings.x)
 
-    def _run(self, key: str) -> None:
-        self._commands[key].trigger()
-
     def _copy(self) -> None:
         focused = QApplication.focusWidget()
         (focused if isinstance(focused, TextTableView) else self._clipboard).copy()
@@ -179,7 +175,7 @@ class DataPanel(QWidget):
         if self.grid.cells.data_column(section := header.logicalIndexAt(position)) is not None:
             self.grid.go_to(max(self.grid.currentIndex().row(), 0), section)
             menu = self._menu((*_HEADER_MENU, ""))
-            self._extend_column_menu(menu, section - FIRST_DATA)
+            self.column_menu_opening.emit(menu, section - FIRST_DATA)
             menu.popup(header.mapToGlobal(position))
 
     def _menu(self, keys: tuple[str, ...]) -> QMenu:

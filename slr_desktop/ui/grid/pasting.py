@@ -71,7 +71,7 @@ class Paster:
         across = range(first, max(min(columns.stop - FIRST_DATA, len(table.columns)), first + 1))
         places = places[: max(len(table) - places.start, 1)]
         whole_rows = len(session.selection) > 0 and not self._grid.selected_blocks()
-        untouched = session.origin.example and session.history.index() == 0 and not own
+        untouched = session.origin.example and session.is_as_loaded and not own
         target = _Target(
             table.columns, places, across, whole_rows, untouched or not len(table), own
         )

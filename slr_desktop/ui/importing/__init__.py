@@ -1,5 +1,5 @@
 """Bringing a table in from a file or the clipboard."""
 
-from slr_desktop.ui.importing.importer import DATA_PATTERNS, Importer
+from slr_desktop.ui.importing.importer import Importer
 
-__all__ = ["DATA_PATTERNS", "Importer"]
+__all__ = ["Importer"]

@@ -7,9 +7,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QMenu
 
-from slr_desktop.formats.reading import ColumnOptions
-from slr_desktop.formats.reading.options import overlaid
 from slr_desktop.formats.reading.plan import rule_of
+from slr_desktop.model.read_options import ColumnOptions, overlaid
 from slr_desktop.model.table import Column, Kind
 
 _KINDS = {Kind.NUMBER: "Just numbers", Kind.DATE: "Dates", Kind.TIME: "Times", Kind.TEXT: "Text"}

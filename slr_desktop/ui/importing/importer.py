@@ -2,59 +2,58 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog, QMenu
+from PySide6.QtWidgets import QDialog, QFileDialog, QMenu
 
-from slr_desktop.formats.reading import Choice, ColumnOptions, Level, Note, Reader, ReadOptions
-from slr_desktop.formats.reading.options import overlaid
+from slr_desktop.formats.reading import Reader
 from slr_desktop.formats.reading.typed.answers import unread_cells_again
 from slr_desktop.formats.reading.values.columns import OPEN_TEXTS
 from slr_desktop.model import edits
 from slr_desktop.model.errors import InputError, Progress
 from slr_desktop.model.fingerprint import fingerprint
 from slr_desktop.model.numbers import counted
+from slr_desktop.model.read_options import ColumnOptions, ReadOptions, overlaid
 from slr_desktop.model.settings import Settings
+from slr_desktop.model.snapshot import Snapshot
+from slr_desktop.model.source import Choice, Level, Note, Source
 from slr_desktop.ui.commands import Command
 from slr_desktop.ui.importing import loading
 from slr_desktop.ui.importing.column_menu import fill_column_menu
-from slr_desktop.ui.importing.drops import Drops
 from slr_desktop.ui.importing.loading import Earlier, Loaded, Request, Sight
-from slr_desktop.ui.importing.record import VIEW_KEY, Records
 from slr_desktop.ui.importing.remarks import Remarks
 from slr_desktop.ui.importing.row_choices import RowChoices
 from slr_desktop.ui.session import Origin
+from slr_desktop.ui.shell import Shell
 
-if TYPE_CHECKING:
-    from slr_desktop.ui.window import Window
-
-DATA_PATTERNS = "*.csv *.tsv *.txt *.dat *.xlsx *.xlsm *.xls *.ods *.parquet *.sav *.dta"
 _TASK = "open"
+_KEPT_AT_A_PASTE = ("questions", "views", "your_lines", "figure", "report")
 _MOST_UNDONE_CELLS = 2_000_000
 """Past this, Reload starts a new history, or each one would keep a whole table in memory."""
 
 
 class Importer(QObject):
-    def __init__(self, window: Window) -> None:
-        super().__init__(window)
-        self._window, self._session = window, window.session
-        self._records = Records(self._session)
+    def __init__(self, shell: Shell, may_discard: Callable[[], bool]) -> None:
+        super().__init__(shell.frame)
+        self._shell, self._session = shell, shell.session
+        self._may_discard = may_discard
         self._dialog: QDialog | None = None
-        window.commands.add(
+        shell.commands.add(
             Command("reload", "Re&load", self._reload, "File", 2, "F5"),
             Command("import-options", "&Import options…", self._preview, "File", 2, "Shift+F5"),
             Command("paste-table", "Paste as &new table", self._paste, "Edit", 3, "Ctrl+Shift+V"),
         )
-        Remarks(self._session, self._records, self._answer)
-        Drops(window, self._session, self._open_dropped, self.paste_table)
-        RowChoices(window)
-        self._records.changed.connect(self._follow_source)
+        Remarks(self._session, self._answer)
+        RowChoices(shell)
+        shell.data.table_pasted.connect(self.paste_table)
+        shell.data.column_menu_opening.connect(self._add_column_menu)
+        self._session.source_changed.connect(self._follow_source)
         self._follow_source()
 
     def open(self, path: Path) -> None:
@@ -66,62 +65,66 @@ class Importer(QObject):
         kept = Settings(level=settings.level, alpha=settings.alpha, notation=settings.notation)
         if not session.origin.example:
             kept = replace(kept, model=settings.model, through_origin=settings.through_origin)
+        kept = replace(kept, **{name: getattr(settings, name) for name in _KEPT_AT_A_PASTE})
         self._start(Request(Reader(text), ReadOptions(), "Paste table", settings=kept))
 
     def _paste(self) -> None:
         self.paste_table(QGuiApplication.clipboard().text())
 
-    def _open_dropped(self, path: Path) -> None:
-        self._window.data.finish_typing()
-        self._window.files.open(path)
-
     def _follow_source(self) -> None:
         """Whatever was under way was meant for the table that has just gone."""
-        session, commands = self._session, self._window.commands
+        session, commands = self._session, self._shell.commands
         if _TASK in session.tasks:
             session.tasks[_TASK][1].cancel()
         self._show_dialog(None)
-        commands["reload"].setEnabled(session.origin.source is not None)
-        commands["import-options"].setEnabled(self._source() is not None)
+        commands["reload"].setEnabled(bool(self._source.name))
+        commands["import-options"].setEnabled(self._can_read_again)
 
-    def _source(self) -> Path | str | None:
-        return self._session.origin.source or self._records.current.pasted
+    @property
+    def _source(self) -> Source:
+        return self._session.settings.source or Source()
 
-    def _options(self) -> ReadOptions:
-        return self._session.origin.options or ReadOptions()
+    @property
+    def _can_read_again(self) -> bool:
+        return bool(self._source.name or self._source.pasted)
 
-    def _again(self, verb: str, options: ReadOptions) -> Request:
-        session, source = self._session, self._source()
-        if source is None:
+    def _again(self, verb: str, options: ReadOptions) -> Request | None:
+        """None if the user would not say where the file is."""
+        source = self._source
+        if not self._can_read_again:
             raise InputError("The text that was pasted is no longer kept. Paste it again.")
-        record, revision = self._records.current, session.document.revision
-        earlier = Earlier(session.table.view(), session.settings, record, revision, self._options())
-        return Request(Reader(source), options, verb, earlier)
+        place = source.pasted or self._session.source_path or self._ask_for_file(source.name)
+        earlier = Earlier(Snapshot(self._session.document))
+        return Request(Reader(place), options, verb, earlier) if place else None
+
+    def _ask_for_file(self, name: str) -> Path | None:
+        chosen, _ = QFileDialog.getOpenFileName(self._shell.frame, f"Where is “{name}”?", name)
+        return Path(chosen) if chosen else None
 
     def _reload(self) -> None:
-        self._read_again("Reload", self._options())
+        self._read_again("Reload", self._source.options)
 
     def _read_again(self, verb: str, options: ReadOptions) -> None:
         try:
-            self._start(self._again(verb, options))
+            if request := self._again(verb, options):
+                self._start(request)
         except InputError as error:
             self._session.complain(str(error))
 
     def _preview(self) -> None:
-        request = self._again("Change import options", self._options())
-        work, title = partial(loading.look, request), f"Reading {request.name}"
-        self._session.run_task(_TASK, title, work, self._arrive, quick=request.is_quick)
+        if request := self._again("Change import options", self._source.options):
+            work, title = partial(loading.look, request), f"Reading {request.name}"
+            self._session.run_task(_TASK, title, work, self._arrive, quick=request.is_quick)
 
-    def add_column_menu(self, menu: QMenu, index: int) -> None:
+    def _add_column_menu(self, menu: QMenu, index: int) -> None:
         """Only a column that came from the source can be read in another way."""
-        names = self._records.current.names
-        if index < len(names) and self._source() is not None:
-            column, options = self._session.table.columns[index], self._options()
-            inner = menu.addMenu("Read &as")
-            fill_column_menu(inner, column, options.of_column(names[index]), self._read_column)
+        name = self._source.name_of(index)
+        if name is not None and self._can_read_again:
+            column, rules = self._session.table.columns[index], self._source.options.of_column(name)
+            fill_column_menu(menu.addMenu("Read &as"), column, rules, self._read_column)
 
     def _read_column(self, column: ColumnOptions) -> None:
-        self._read_again("Change how a column is read", self._options().with_column(column))
+        self._read_again("Change how a column is read", self._source.options.with_column(column))
 
     def _start(self, request: Request) -> None:
         self._show_dialog(None)
@@ -140,14 +143,14 @@ class Importer(QObject):
 
     def _arrive(self, outcome: Loaded | Sight) -> None:
         session, earlier = self._session, outcome.request.earlier
-        self._window.data.finish_typing()
-        if earlier and earlier.revision != session.document.revision:
+        self._shell.data.finish_typing()
+        if earlier and not earlier.is_still(session.settings):
             # The work changed during the reading, so what is to be kept must be found afresh.
             self._read_again(outcome.request.verb, outcome.request.options)
         elif isinstance(outcome, Sight):
             from slr_desktop.ui.importing.preview import Preview
 
-            preview = Preview(self._window, outcome)
+            preview = Preview(self._shell.frame, outcome)
             preview.loaded.connect(self._arrive)
             self._show_dialog(preview)
         elif outcome.drops_edits:
@@ -172,7 +175,7 @@ class Importer(QObject):
     def _confirm(self, loaded: Loaded) -> None:
         from slr_desktop.ui.importing.confirmation import drop_edits_box
 
-        box = drop_edits_box(self._window, loaded.request.name, _undoable(loaded))
+        box = drop_edits_box(self._shell.frame, loaded.request.name, _undoable(loaded))
         box.accepted.connect(partial(self._take, loaded))
         self._show_dialog(box)
 
@@ -182,28 +185,25 @@ class Importer(QObject):
             self._take_again(loaded, request.earlier)
         elif isinstance(request.source, str):
             edit = edits.replace_table(request.verb, document.table, document.settings)
-            origin = Origin("Pasted data", options=request.options)
-            self._records.replace_table(edit, origin, loaded.record)
-        elif self._window.files.may_discard():
-            origin = Origin(request.name, source=request.source, options=request.options)
-            session.load(document, origin, {VIEW_KEY: loaded.record})
+            session.apply(edit)
+        elif self._may_discard():
+            session.load(document, Origin(request.name))
 
     def _take_again(self, loaded: Loaded, earlier: Earlier) -> None:
         session, request, document = self._session, loaded.request, loaded.document
-        origin, history = replace(session.origin, options=request.options), session.history
-        unchanged = loaded.record.fingerprint == earlier.record.fingerprint
-        same_choices = (origin, document.settings) == (session.origin, session.settings)
-        if unchanged and same_choices and not loaded.drops_edits:
+        history = session.history
+        if document.settings == session.settings and not loaded.drops_edits:
             session.told.emit(f"Nothing has changed in {request.name}.")
             return
         # A file that was only read again holds nothing that closing would lose.
-        nothing_to_save = history.isClean() and origin.project is None
+        nothing_to_save = not session.is_unsaved and session.origin.project is None
         if _undoable(loaded):
-            edit = edits.replace_table(request.verb, document.table, document.settings)
-            if not self._records.replace_table(edit, origin, loaded.record):
+            if not session.apply(
+                edits.replace_table(request.verb, document.table, document.settings)
+            ):
                 return
         else:
-            session.load(document, origin, {**session.view_state(), VIEW_KEY: loaded.record})
+            session.load(document, session.origin, session.view_state())
             history.resetClean()
         if nothing_to_save:
             history.setClean()
@@ -212,14 +212,14 @@ class Importer(QObject):
             session.complain(lost)
 
     def _answer(self, note: Note, choice: Choice) -> None:
-        options = self._options().changed_by(choice.change)
+        options = self._source.options.changed_by(choice.change)
         if not self._answer_in_place(note, choice, options):
             self._read_again(choice.label, options)
 
     def _answer_in_place(self, note: Note, choice: Choice, options: ReadOptions) -> bool:
         """Where the cells still have their text, no source is needed and every edit survives."""
-        session, record, index = self._session, self._records.current, note.column
-        if index is None or index >= len(session.table.columns):
+        session, source, index = self._session, self._source, note.column
+        if index is None or (name := source.name_of(index)) is None:
             return False
         column, is_question = session.table.columns[index], note.level is Level.QUESTION
         keeps_codes = any(each.codes == "keep" for each in choice.change.columns)
@@ -230,22 +230,20 @@ class Importer(QObject):
         usual = ColumnOptions(
             kind=column.kind, decimal=column.style.decimal, missing=options.missing
         )
-        rules = overlaid(usual, options.of_column(record.names[index]))
+        rules = overlaid(usual, options.of_column(name))
         rows, cells, said = unread_cells_again(column, rules)
         table = session.table.view()
         table.columns[index] = column = column.take(np.arange(len(column)))
         column.put(rows, cells)
-        notes = [n for n in record.notes if all(c.change != choice.change for c in n.choices)]
+        notes = [n for n in source.notes if all(c.change != choice.change for c in n.choices)]
         if is_question:
             column.style = cells.style
             notes += [replace(each, column=index) for each in said]
-        if fingerprint(session.table) == record.fingerprint:
-            record = replace(record, fingerprint=fingerprint(table))
-        return self._records.replace_table(
-            edits.replace_table(choice.label, table, session.settings),
-            replace(session.origin, options=options),
-            replace(record, notes=tuple(notes)),
-        )
+        if fingerprint(session.table) == source.fingerprint:
+            source = replace(source, fingerprint=fingerprint(table))
+        source = replace(source, options=options, notes=tuple(notes))
+        settings = replace(session.settings, source=source)
+        return session.apply(edits.replace_table(choice.label, table, settings))
 
 
 def _attempt(request: Request, progress: Progress) -> Loaded | Sight | str:

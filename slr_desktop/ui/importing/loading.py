@@ -10,15 +10,17 @@ from pathlib import Path
 import numpy as np
 
 from slr_desktop.formats import columns
-from slr_desktop.formats.reading import Reader, Reading, ReadOptions, open_question
+from slr_desktop.formats.reading import Reader, Reading
 from slr_desktop.formats.reading.limits import LimitError
 from slr_desktop.formats.reading.plan import EncodingError
 from slr_desktop.model.document import Document
 from slr_desktop.model.errors import InputError, Progress
 from slr_desktop.model.fingerprint import fingerprint
+from slr_desktop.model.read_options import ReadOptions
 from slr_desktop.model.settings import Settings
+from slr_desktop.model.snapshot import Snapshot
+from slr_desktop.model.source import Source, open_question
 from slr_desktop.model.table import Table
-from slr_desktop.ui.importing.record import Record
 
 SHOWN_COLUMNS = 200
 HEAD_ROWS = 1000
@@ -33,11 +35,22 @@ Pair = tuple[int, int]
 class Earlier:
     """The open work, whose choices a new reading of its source keeps."""
 
-    table: Table
-    settings: Settings
-    record: Record
-    revision: int
-    options: ReadOptions
+    snapshot: Snapshot
+
+    @property
+    def table(self) -> Table:
+        return self.snapshot.points.table
+
+    @property
+    def settings(self) -> Settings:
+        return self.snapshot.result.settings
+
+    @property
+    def source(self) -> Source:
+        return self.settings.source or Source()
+
+    def is_still(self, settings: Settings) -> bool:
+        return self.snapshot.is_current and settings == self.settings
 
     def lost_choices(self, now: Settings) -> str:
         """Says which columns that shaped the fit could not be kept; empty if none."""
@@ -52,8 +65,10 @@ class Earlier:
         )
 
     def places(self, table: Table) -> dict[int, int]:
-        was = self.record.names
-        names = [(*was[i : i + 1], column.name) for i, column in enumerate(self.table.columns)]
+        names = [
+            (self.source.name_of(index) or column.name, column.name)
+            for index, column in enumerate(self.table.columns)
+        ]
         return columns.matched(names, table)
 
     def pair(self, reading: Reading) -> Pair | None:
@@ -122,7 +137,6 @@ class Sight:
 class Loaded:
     request: Request
     document: Document
-    record: Record
     drops_edits: bool
 
 
@@ -198,13 +212,8 @@ def _has_rival(request: Request, reading: Reading, progress: Progress) -> bool:
 
 def _loaded(request: Request, reading: Reading, pair: Pair, progress: Progress) -> Loaded:
     table, earlier = reading.table, request.earlier
-    record = Record(
-        fingerprint(table, progress),
-        tuple(column.name for column in table.columns),
-        reading.plan.notes,
-        request.source if isinstance(request.source, str) else None,
-    )
-    edited = earlier and fingerprint(earlier.table, progress) != earlier.record.fingerprint
+    names: tuple[str | None, ...] = tuple(column.name for column in table.columns)
+    edited = earlier and fingerprint(earlier.table, progress) != earlier.source.fingerprint
     if earlier is None:
         kept = replace(request.settings or Settings(), label_column=columns.label_column(table))
     elif edited and (merged := _with_edits(request, earlier, table, progress)):
@@ -213,18 +222,33 @@ def _loaded(request: Request, reading: Reading, pair: Pair, progress: Progress) 
         kept = columns.carried_over(earlier.settings, earlier.table, table, earlier.places(table))
     # The sheet is named from now on, so that Reload cannot wander to another.
     options = replace(request.options, sheet=reading.plan.options.sheet)
+    source = replace(
+        _place_of(request.source),
+        options=options,
+        names=names,
+        notes=reading.plan.notes,
+        fingerprint=fingerprint(reading.table, progress),
+    )
     done = replace(request, reader=Reader(request.source), options=options)
-    return Loaded(done, Document(table, replace(kept, x=pair[0], y=pair[1])), record, bool(edited))
+    settings = replace(kept, x=pair[0], y=pair[1], source=source)
+    return Loaded(done, Document(table, settings), bool(edited))
+
+
+def _place_of(source: Path | str) -> Source:
+    return Source(source.name, str(source)) if isinstance(source, Path) else Source(pasted=source)
 
 
 def _with_edits(request: Request, earlier: Earlier, new: Table, progress: Progress) -> Table | None:
     """The edited table, if only the rules of some columns change and those have no edits."""
-    options, names = request.options, earlier.record.names
-    changed = {each.name for each in {*options.columns} ^ {*earlier.options.columns}}
-    if not changed or replace(options, columns=earlier.options.columns) != earlier.options:
+    options, names = request.options, earlier.source.names
+    changed = {each.name for each in {*options.columns} ^ {*earlier.source.options.columns}}
+    if (
+        not changed
+        or replace(options, columns=earlier.source.options.columns) != earlier.source.options
+    ):
         return None
-    before = request.reader.read(earlier.options, lambda _share: progress(1.0)).table
-    if fingerprint(before) != earlier.record.fingerprint:
+    before = request.reader.read(earlier.source.options, lambda _share: progress(1.0)).table
+    if fingerprint(before) != earlier.source.fingerprint:
         return None
     table = earlier.table.view()
     for index, name in enumerate(names):

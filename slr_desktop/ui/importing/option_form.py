@@ -9,11 +9,10 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
-from slr_desktop.formats.reading import ALL_TABLES, NO_HEADER, ReadOptions
-from slr_desktop.formats.reading.options import BLANKS, WIDE_BLANKS
 from slr_desktop.formats.reading.plan import FoundTable
 from slr_desktop.formats.reading.sources.text import CODE_PAGES
 from slr_desktop.model.errors import InputError
+from slr_desktop.model.read_options import ALL_TABLES, BLANKS, NO_HEADER, WIDE_BLANKS, ReadOptions
 from slr_desktop.model.table import Kind
 from slr_desktop.ui.importing.column_menu import WAYS
 from slr_desktop.ui.importing.loading import Sight

@@ -20,9 +20,10 @@ from PySide6.QtWidgets import (
 )
 
 from slr_desktop.formats.columns import require_two_candidates
-from slr_desktop.formats.reading import Choice, ColumnOptions, Level, Note, open_question
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.numbers import counted
+from slr_desktop.model.read_options import ColumnOptions
+from slr_desktop.model.source import Choice, Level, Note, open_question
 from slr_desktop.ui.importing import loading
 from slr_desktop.ui.importing.axis_choice import AxisChoice
 from slr_desktop.ui.importing.column_menu import fill_column_menu

@@ -5,9 +5,8 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from slr_desktop.formats.reading import Choice, Level, Note, notes_about
 from slr_desktop.model.numbers import counted
-from slr_desktop.ui.importing.record import Records
+from slr_desktop.model.source import Choice, Level, Note, notes_about
 from slr_desktop.ui.session import Notice, Offer, Session
 
 Answer = Callable[[Note, Choice], object]
@@ -34,11 +33,11 @@ def notices_of(notes: Iterable[Note], used: Collection[int], answer: Answer) -> 
 
 
 class Remarks(QObject):
-    def __init__(self, session: Session, records: Records, answer: Answer) -> None:
+    def __init__(self, session: Session, answer: Answer) -> None:
         super().__init__(session)
-        self._session, self._records, self._answer = session, records, answer
+        self._session, self._answer = session, answer
         self._sent: set[str] = set()
-        records.changed.connect(self._start_afresh)
+        session.source_changed.connect(self._start_afresh)
         session.edited.connect(self._refresh)
 
     def _start_afresh(self) -> None:
@@ -47,8 +46,8 @@ class Remarks(QObject):
 
     def _refresh(self) -> None:
         """A notice is sent only once, so one that was dismissed stays away."""
-        used = self._session.settings.used_columns
-        notices = notices_of(self._records.current.notes, used, self._take)
+        settings = self._session.settings
+        notices = notices_of(settings.notes, settings.used_columns, self._take)
         self._withdraw(self._sent - {notice.topic for notice in notices})
         for notice in notices:
             if notice.topic not in self._sent:

@@ -11,31 +11,31 @@ from slr_desktop.ui.commands import Command
 
 if TYPE_CHECKING:
     from slr_desktop.ui.importing.row_strip import RowStrip
-    from slr_desktop.ui.window import Window
+    from slr_desktop.ui.shell import Shell
 
 
 class RowChoices(QObject):
-    def __init__(self, window: Window) -> None:
-        super().__init__(window)
-        self._window, self._session = window, window.session
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell.frame)
+        self._shell, self._session = shell, shell.session
         self._built: RowStrip | None = None
-        window.commands.add(
+        shell.commands.add(
             Command("label-column", "&Label points with…", self._choose_label, "Data", 5),
             Command("subset", "Onl&y rows where…", self._choose_subset, "Data", 5, "Ctrl+Shift+F"),
             Command("all-rows", "Fit all row&s", self._fit_all, "Data", 5),
         )
         self._session.replaced.connect(self._start_afresh)
         self._session.edited.connect(self._refresh)
-        window.commands["all-rows"].setEnabled(False)
+        shell.commands["all-rows"].setEnabled(False)
 
     def _strip(self) -> RowStrip:
         if self._built is None:
             from slr_desktop.ui.importing.row_strip import RowStrip
 
             self._built = RowStrip(self._session)
-            layout = self._window.data.layout()
+            layout = self._shell.data.layout()
             assert isinstance(layout, QBoxLayout)
-            layout.insertWidget(layout.indexOf(self._window.data.grid), self._built)
+            layout.insertWidget(layout.indexOf(self._shell.data.grid), self._built)
         return self._built
 
     def _start_afresh(self) -> None:
@@ -45,7 +45,7 @@ class RowChoices(QObject):
 
     def _refresh(self) -> None:
         settings = self._session.settings
-        self._window.commands["all-rows"].setEnabled(settings.subset_column is not None)
+        self._shell.commands["all-rows"].setEnabled(settings.subset_column is not None)
         if self._built or (settings.label_column, settings.subset_column) != (None, None):
             self._strip().refresh()
 

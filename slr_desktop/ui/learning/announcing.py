@@ -5,8 +5,8 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 
 from slr_desktop.model.equation import equation_text
 from slr_desktop.model.numbers import share
-from slr_desktop.model.teaching.guess import sum_texts
-from slr_desktop.ui.learning.pages import HIDDEN
+from slr_desktop.model.teaching.guess import Line, sum_texts
+from slr_desktop.model.wording import HIDDEN
 from slr_desktop.ui.learning.your_line import YourLine
 from slr_desktop.ui.plot.fit_plot import FitPlot
 
@@ -21,6 +21,7 @@ class Announcer(QObject):
         self._session.replaced.connect(self.say_fit)
         self._session.selected.connect(self._say_point)
         yours.changed.connect(self._say_your_line)
+        self._said_line: Line | None = None
 
     def _say(self, *sentences: str) -> None:
         if text := " ".join(filter(None, sentences)):
@@ -47,5 +48,8 @@ class Announcer(QObject):
 
     def _say_your_line(self) -> None:
         fit, yours = self._session.result.fit, self._yours
-        if fit is not None and yours.on and not yours.moving:
+        if fit is None or not yours.on:
+            self._said_line = None
+        elif not yours.moving and yours.line != self._said_line:
+            self._said_line = yours.line
             self._say(f"Your line's sum of squares is {sum_texts(fit, yours.line)[0]}.")

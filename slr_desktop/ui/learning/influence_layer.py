@@ -12,7 +12,6 @@ from slr_desktop.model.fit import Fit
 from slr_desktop.model.numbers import number
 from slr_desktop.model.table import Floats
 from slr_desktop.model.teaching import influence
-from slr_desktop.ui.learning.views import Views
 from slr_desktop.ui.plot.layer import Layer, Look
 from slr_desktop.ui.plot.legend import Entry, Swatch
 from slr_desktop.ui.plot.marks import polygon
@@ -41,8 +40,8 @@ def _swatch(sign: int, count: int) -> Swatch:
 class InfluenceLayer(Layer):
     depth = 10
 
-    def __init__(self, session: Session, views: Views) -> None:
-        self._session, self._views = session, views
+    def __init__(self, session: Session) -> None:
+        self._session = session
         self._levels: list[float] = []
         self._levels_for: Fit | None = None
 
@@ -50,7 +49,11 @@ class InfluenceLayer(Layer):
         """They come from the fit at rest, so that the key holds still during a drag."""
         fit = self._session.document.result.fit
         # The map is blank along the best line, and so would give it away.
-        if fit is None or not self._views.influence or self._views.hide_best:
+        if (
+            fit is None
+            or not self._session.settings.views.influence
+            or self._session.settings.views.hide_best
+        ):
             return []
         if fit is not self._levels_for:
             self._levels, self._levels_for = influence.levels(fit), fit

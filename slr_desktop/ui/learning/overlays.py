@@ -15,7 +15,6 @@ from slr_desktop.model.table import NO_ROWS, Floats
 from slr_desktop.model.teaching.deviations import mean_of
 from slr_desktop.model.teaching.guess import Line
 from slr_desktop.model.teaching.squares import MOST_DRAWN, SAMPLED, Squares, drawn_rows, squares
-from slr_desktop.ui.learning.views import Views
 from slr_desktop.ui.learning.your_line import YourLine
 from slr_desktop.ui.plot.layer import Layer, Look
 from slr_desktop.ui.plot.legend import Entry
@@ -33,13 +32,13 @@ class ResidualsLayer(Layer):
 
     depth = 42
 
-    def __init__(self, session: Session, views: Views, yours: YourLine) -> None:
-        self._session, self._views, self._yours = session, views, yours
+    def __init__(self, session: Session, yours: YourLine) -> None:
+        self._session, self._yours = session, yours
         self._rows = NO_ROWS
         self._rows_for: tuple[ref[Document], int] | None = None
 
     def _line(self) -> Line | None:
-        fit, views = self._session.result.fit, self._views
+        fit, views = self._session.result.fit, self._session.settings.views
         if not (views.residuals or views.squares) or not self._session.result.used:
             return None
         if self._yours.on:
@@ -53,10 +52,10 @@ class ResidualsLayer(Layer):
         if self._line() is None:
             return []
         result = self._session.result
-        text = "squared residual" if self._views.squares else "residual"
-        if self._views.squares and result.y.logged:
+        text = "squared residual" if self._session.settings.views.squares else "residual"
+        if self._session.settings.views.squares and result.y.logged:
             text += " of ln y"
-        if self._views.squares and result.settings.weighting is not Weighting.NONE:
+        if self._session.settings.views.squares and result.settings.weighting is not Weighting.NONE:
             text += " × weight"
         text += " from your line" if self._yours.on else ""
         if result.used > MOST_DRAWN:
@@ -65,7 +64,7 @@ class ResidualsLayer(Layer):
 
     def _swatch(self, painter: QPainter, look: Look, box: QRectF) -> None:
         side = box.height() - 4
-        left = box.center().x() - side / 2 * self._views.squares
+        left = box.center().x() - side / 2 * self._session.settings.views.squares
         self._paint(painter, look, np.array([[left, box.top() + 2, side, side, side]]))
 
     def drawn(self) -> Squares | None:
@@ -101,13 +100,13 @@ class ResidualsLayer(Layer):
         colour, area = self._colour(look), look.frame.rect
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        if self._views.squares:
+        if self._session.settings.views.squares:
             covered = float(shapes[:, 3] @ shapes[:, 3]) / (area.width() * area.height())
             fill = tint(colour, 0.14 / max(1, math.sqrt(covered)))
             painter.setPen(pen(tint(colour, 0.6), 1))
             painter.setBrush(fill if covered < _MOST_FILLED else Qt.BrushStyle.NoBrush)
             painter.drawRects([QRectF(*box).normalized() for box in shapes[:, :4].tolist()])
-        if self._views.residuals:
+        if self._session.settings.views.residuals:
             width, ink = round(2 * look.scale), tint(colour, 0.75)
             for x, y, _, _, length in shapes.tolist():
                 painter.fillRect(QRectF(x - width / 2, y, width, length).normalized(), ink)
@@ -117,12 +116,12 @@ class ResidualsLayer(Layer):
 class MeansLayer(Layer):
     depth = 44
 
-    def __init__(self, session: Session, views: Views) -> None:
-        self._session, self._views = session, views
+    def __init__(self, session: Session) -> None:
+        self._session = session
 
     def legend(self) -> list[Entry]:
         fit = self._session.result.fit
-        if fit is None or not self._views.means:
+        if fit is None or not self._session.settings.views.means:
             return []
         weighted = "" if fit.settings.weighting is Weighting.NONE else "weighted "
         logs = " of the logs" if fit.x.logged or fit.y.logged else ""
@@ -130,7 +129,7 @@ class MeansLayer(Layer):
 
     def paint_live(self, painter: QPainter, look: Look) -> None:
         fit = self._session.result.fit
-        if fit is None or not self._views.means:
+        if fit is None or not self._session.settings.views.means:
             return
         means, texts = [], []
         for variable, spread, bar in ((fit.x, fit.summary.x, "x̄"), (fit.y, fit.summary.y, "ȳ")):

@@ -5,13 +5,11 @@ from __future__ import annotations
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from slr_desktop.model.wording import HIDDEN
 from slr_desktop.ui.commands import Commands
-from slr_desktop.ui.learning.views import Views
 from slr_desktop.ui.learning.your_line import YourLine
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.widgets.controls import named
-
-HIDDEN = "The best line is hidden. Place your own, then reveal it."
 
 
 class _LazyPage(QWidget):
@@ -28,15 +26,15 @@ class _LazyPage(QWidget):
 
 
 class WorkingPage(_LazyPage):
-    def __init__(self, session: Session, commands: Commands, views: Views) -> None:
+    def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
         named(self, "working", "Working")
-        self._session, self._commands, self._views = session, commands, views
+        self._session, self._commands = session, commands
 
     def text(self) -> str:
         from slr_desktop.model.teaching.working import as_text, working
 
-        if self._views.hide_best:
+        if self._session.settings.views.hide_best:
             return HIDDEN
         work = working(self._session.points, self._session.result)
         return self._session.result.refusal if work is None else as_text(work)

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QToolBar
 
 from slr_desktop.ui.commands import Command
+from slr_desktop.ui.shell import Shell
 from slr_desktop.ui.theme import scaled_font
-
-if TYPE_CHECKING:
-    from slr_desktop.ui.window import Window
 
 _SCALE = 1.5
 _LEAST_PLOT_SHARE = 0.5
@@ -19,17 +15,17 @@ _LEAST_PLOT_SHARE = 0.5
 
 
 class Presenting(QObject):
-    def __init__(self, window: Window) -> None:
-        super().__init__(window)
-        self._window = window
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell.frame)
+        self._shell = shell
         self.on = False
         self._usual_font = QApplication.font()
         self._usual_widths: list[int] = []
-        window.commands.add(
+        shell.commands.add(
             Command("present", "&Presentation mode", self._switch, "View", 7, "F11", False),
             Command("show-table", "&Data table", self._show_table, "View", 7, switch=True),
         )
-        window.session.remember("presenting", self._state, self._restore)
+        shell.session.remember("presenting", self._state, self._restore)
 
     def _state(self) -> bool:
         return self.on
@@ -40,27 +36,27 @@ class Presenting(QObject):
             self._switch(True)
 
     def _switch(self, on: bool) -> None:
-        window, self.on = self._window, on
-        window.commands["present"].setChecked(on)
+        shell, self.on = self._shell, on
+        shell.commands["present"].setChecked(on)
         if on:
             self._show_table(True)
-            self._usual_font, self._usual_widths = QApplication.font(), window.splitter.sizes()
+            self._usual_font, self._usual_widths = QApplication.font(), shell.splitter.sizes()
         scale = _SCALE if on else 1
         table, _, side = (round(scale * width) for width in self._usual_widths)
-        whole = window.splitter.width()
+        whole = shell.splitter.width()
         side = min(side, round(0.38 * whole)) if on else side
         crowded = on and whole - table - side < _LEAST_PLOT_SHARE * whole
         self._show_table(not crowded)
-        for toolbar in window.findChildren(QToolBar):
+        for toolbar in shell.frame.findChildren(QToolBar):
             toolbar.setVisible(not on)
         QApplication.setFont(scaled_font(self._usual_font, scale))
-        window.splitter.setSizes([table, whole - side - (0 if crowded else table), side])
+        shell.splitter.setSizes([table, whole - side - (0 if crowded else table), side])
         if on:
-            window.session.told.emit("F11 ends the presentation.")
+            shell.session.told.emit("F11 ends the presentation.")
 
     def _show_table(self, shown: bool) -> None:
-        window = self._window
-        window.commands["show-table"].setChecked(shown)
-        if not shown and window.data.isAncestorOf(window.focusWidget()):
-            window.plot.setFocus()
-        window.data.setVisible(shown)
+        shell = self._shell
+        shell.commands["show-table"].setChecked(shown)
+        if not shown and shell.data.isAncestorOf(shell.frame.focusWidget()):
+            shell.plot.setFocus()
+        shell.data.setVisible(shown)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from slr_desktop.model.table import Floats
 from slr_desktop.model.teaching.guess import Line, Place, line_through, rounded
 from slr_desktop.ui.learning.your_line import YourLine
-from slr_desktop.ui.plot.fit_plot import FitPlot
+from slr_desktop.ui.plot.fit_view import FitView
 from slr_desktop.ui.plot.frame import Frame
 from slr_desktop.ui.plot.layer import Gesture, Layer, Look
 from slr_desktop.ui.plot.legend import Entry, line_swatch
@@ -43,7 +43,7 @@ def _swatch(painter: QPainter, look: Look, box: QRectF) -> None:
 class YourLayer(Layer):
     depth = 45
 
-    def __init__(self, plot: FitPlot, yours: YourLine) -> None:
+    def __init__(self, plot: FitView, yours: YourLine) -> None:
         self._plot, self._session, self._yours = plot, plot.session, yours
         self.gripped: list[QPointF] = []
         """Where a drag has the handles, so that they do not slide along the line meanwhile."""
@@ -124,7 +124,7 @@ class _Drag(Gesture):
     """Moves some handles up and down: one turns the line about the other, and both lift it."""
 
     def __init__(
-        self, layer: YourLayer, plot: FitPlot, yours: YourLine, start: QPointF, held: list[int]
+        self, layer: YourLayer, plot: FitView, yours: YourLine, start: QPointF, held: list[int]
     ) -> None:
         self._layer, self._plot, self._yours = layer, plot, yours
         self._start, self._held, self._line = start, held, yours.line

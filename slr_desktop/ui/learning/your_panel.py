@@ -67,7 +67,7 @@ class YourPanel(QWidget):
             field.textChanged.connect(self._read)
             field.stepped.connect(self._step)
             field.editingFinished.connect(self._end_typing)
-        yours.switched.connect(self._follow_switch)
+        yours.changed.connect(self._follow_switch)
         yours.changed.connect(self._refresh)
         session.refitted.connect(self._refresh)
         session.replaced.connect(self._forget_fields)
@@ -107,7 +107,8 @@ class YourPanel(QWidget):
         layout.addWidget(self._form)
 
     def _follow_switch(self) -> None:
-        self._prediction.show_text("–")
+        if self.isHidden() == self._yours.on:
+            self._prediction.show_text("–")
         self.setVisible(self._yours.on)
 
     def conceal(self, concealed: bool) -> None:
@@ -135,7 +136,7 @@ class YourPanel(QWidget):
         except InputError as error:
             self._problem = str(error)
             self._in_fields = yours.line
-            yours.switch(True)
+            self._refresh()
             return
         field, self._problem, self._in_fields = self.sender(), "", line
         if yours.place(line, continued=self._typing_in is field):

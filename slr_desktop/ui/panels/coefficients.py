@@ -1,10 +1,12 @@
 """The equation, what it means, and the statistics behind it."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from slr_desktop.model.equation import equation_text
 from slr_desktop.model.tables import coefficient_table, quality_rows
-from slr_desktop.model.wording import meaning, unusable_rows
+from slr_desktop.model.wording import HIDDEN, meaning, unusable_rows
 from slr_desktop.ui.commands import Commands
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.widgets.controls import tool_button
@@ -18,7 +20,6 @@ class CoefficientsPanel(QWidget):
     def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
         self._session = session
-        self._concealed = ""
         self._equation = LiveLabel("equation", scale=1.25, bold=True)
         self._meaning = LiveLabel("meaning")
         self._caveat = LiveLabel("caveat", colour="muted")
@@ -27,7 +28,9 @@ class CoefficientsPanel(QWidget):
         self._table.setObjectName("coefficients")
         self._quality = TextTableView("How well the line fits", most_rows=6, text_columns=(0, 2))
         self._quality.setObjectName("quality")
-        self._copy = tool_button("Copy", commands["copy-equation"].trigger, "Copy the equation")
+        self._copy = tool_button(
+            "Copy", partial(commands.trigger, "copy-equation"), "Copy the equation"
+        )
 
         heading = QHBoxLayout()
         heading.addWidget(plain_label("Equation", muted=True, bold=True), 1)
@@ -42,22 +45,18 @@ class CoefficientsPanel(QWidget):
         session.refitted.connect(self._refresh)
         self._refresh()
 
-    def conceal(self, message: str) -> None:
-        """Show this in place of the fit; an empty message brings the fit back."""
-        self._concealed = message
-        self._refresh()
-
     def _refresh(self) -> None:
         result, steady = self._session.result, self._session.dragging
-        fit = None if self._concealed else result.fit
+        hidden = result.settings.views.hide_best
+        fit = None if hidden else result.fit
         self._copy.setEnabled(fit is not None)
         if not steady:
             self._unusable.show_text(unusable_rows(self._session.points, result))
         for table in (self._table, self._quality):
             table.setVisible(fit is not None)
         if fit is None:
-            self._equation.show_text("Hidden" if self._concealed else "No line yet", steady=steady)
-            self._meaning.show_text(self._concealed or result.refusal, steady=steady)
+            self._equation.show_text("Hidden" if hidden else "No line yet", steady=steady)
+            self._meaning.show_text(HIDDEN if hidden else result.refusal, steady=steady)
             self._caveat.show_text("", steady=steady)
             return
         self._equation.show_text(equation_text(fit, padded=steady), steady=steady)

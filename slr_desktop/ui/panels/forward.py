@@ -1,15 +1,14 @@
 """From x to y: one x, a list or a range, answered as it is typed."""
 
-from typing import Any
-
 import numpy as np
 from PySide6.QtWidgets import QLineEdit
 
-from slr_desktop.formats.reading import read_values
+from slr_desktop.formats.questions import with_x
 from slr_desktop.model.equation import y_text
 from slr_desktop.model.fit import Fit
 from slr_desktop.model.prediction import Predictions, missing_reason
-from slr_desktop.model.table import Column, Floats, Kind
+from slr_desktop.model.questions import Typed
+from slr_desktop.model.table import Kind
 from slr_desktop.ui.panels.fitted_table import Listing
 from slr_desktop.ui.panels.prediction_shapes import prediction_listing
 from slr_desktop.ui.panels.preview import Preview
@@ -27,47 +26,41 @@ _LONGEST_INPUT = 2**24
 
 class ForwardBox(QuestionBox):
     def __init__(self, session: Session) -> None:
-        self._x: Floats = np.empty(0)
         self.input = named(QLineEdit(clearButtonEnabled=True), "predict-x")
         self.input.setMaxLength(_LONGEST_INPUT)
         preview = Preview("predictions", "Predictions and their intervals")
         super().__init__(session, self.input, "predict-y", "predict-note", preview)
-        self.input.textChanged.connect(self._retyped)
-        session.remember("predict", self._state, self._restore)
-        self._restore(None)
+        self.input.textChanged.connect(self._ask)
+        self._follow_settings()
 
-    def _state(self) -> dict[str, Any]:
-        return {"text": self.input.text(), "x": self._x.tolist()} | self._subject_state()
+    def _typed(self) -> Typed:
+        return self._session.settings.questions.typed_x
 
-    def _restore(self, state: dict[str, Any] | None) -> None:
-        self._x, self._problem = np.array(state["x"] if state else [], float), ""
-        self._restore_text(self.input.setText, state or {})
-        self._ask()
+    def _column(self) -> int:
+        return self._session.settings.x
 
-    def _name_columns(self) -> Column:
-        result, column = self._session.result, self._session.table.columns[self._session.settings.x]
-        self._given.show_text(result.x.name)
-        self._subject = result.settings.x, result.x.name
-        self._found.show_text(result.y.name)
-        self.input.setAccessibleName(f"{result.x.name} to predict {result.y.name} for")
-        self.input.setPlaceholderText(_PLACEHOLDERS[column.kind])
-        return column
+    def _show_question(self, text: str) -> None:
+        x, y = self._session.result.x, self._session.result.y
+        self._given.show_text(x.name)
+        self._found.show_text(y.name)
+        self.input.setAccessibleName(f"{x.name} to predict {y.name} for")
+        self.input.setPlaceholderText(_PLACEHOLDERS[x.kind])
+        if text != self.input.text():
+            self.input.setText(text)
 
-    def _read(self, like: Column) -> None:
-        self._x = np.empty(0)  # Stays so if the text cannot be read.
-        self._x = read_values(self.input.text(), like)
-
-    def _ask(self) -> None:
-        self._session.ask(x=self._x if self._active else np.empty(0))
+    def _ask(self, text: str) -> None:
+        session = self._session
+        session.wake()
+        session.ask("Type a prediction", with_x(session.table, session.settings, text))
 
     def _refresh(self) -> None:
-        result, steady = self._session.result, self._session.dragging
+        result, steady = self._session.result.on_plot, self._session.dragging
         asked = len(result.questions.x) and self._session.awake and not self._concealed
         fit, predictions = result.fit, result.predictions if asked else None
         if fit is None or not predictions:
             waiting = "A prediction needs a line first." if asked else ""
             self._answer.show_text("–", steady=steady)
-            self._present(Listing(), self._problem or waiting)
+            self._present(Listing(), self._typed().problem or waiting)
             return
         first = [predictions[i] for i in range(min(len(predictions), MOST_HEADLINED))]
         answers = [y_text(fit, each.y, padded=steady) for each in first]

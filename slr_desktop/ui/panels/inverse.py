@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 
-from slr_desktop.formats.samples import read_samples
-from slr_desktop.model.calibration import Sample
+from slr_desktop.formats.questions import with_samples
 from slr_desktop.model.calibration_tables import estimate_notes, unchecked_note, x_text
 from slr_desktop.model.explanations import flag_notes
-from slr_desktop.model.numbers import counted
-from slr_desktop.model.result import Questions
-from slr_desktop.model.table import Column, Kind
+from slr_desktop.model.questions import Questions, Typed
+from slr_desktop.model.table import Kind
 from slr_desktop.ui.panels.fitted_table import Listing
 from slr_desktop.ui.panels.preview import Preview
 from slr_desktop.ui.panels.question_box import QuestionBox
@@ -29,15 +26,6 @@ _HELP = (
 )
 _HELP_FOR_MOMENTS = "Type a value of y to find when the line reaches it, or paste one a line."
 _MOST_LINES = 3
-_MOST_FAULTS = 3
-
-
-def _left_out(faults: list[str]) -> str:
-    if not faults:
-        return ""
-    more = len(faults) - _MOST_FAULTS
-    named = " ".join(faults[:_MOST_FAULTS]) + f" And {more:,} more." * (more > 0)
-    return f"{counted(len(faults), 'line')} left out. {named}"
 
 
 def _shared_weight(asked: Questions) -> str:
@@ -55,22 +43,21 @@ class _Readings(QPlainTextEdit):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.document().setDocumentMargin(3)
-        self.blockCountChanged.connect(self._fit_height)
-        self._fit_height()
+        self.blockCountChanged.connect(self.fit_height)
+        self.fit_height()
 
-    def _fit_height(self) -> None:
+    def fit_height(self) -> None:
         lines = min(self.blockCount(), _MOST_LINES)
         self.setFixedHeight(lines * (self.fontMetrics().lineSpacing() + 1) + 9)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
-            self._fit_height()
+            self.fit_height()
 
 
 class InverseBox(QuestionBox):
     def __init__(self, session: Session) -> None:
-        self._samples: tuple[Sample, ...] = ()
         self._shown: object = None
         self.input = named(_Readings(), "inverse-y")
         self.input.setPlaceholderText("readings, or a pasted list")
@@ -78,71 +65,56 @@ class InverseBox(QuestionBox):
         preview = Preview("estimates", "Each x and its interval")
         super().__init__(session, self.input, "inverse-x", "inverse-note", preview)
         self.column.addWidget(self._help)
-        self._active = False
-        self.input.textChanged.connect(self._retyped)
-        self.restore(None)
+        self.input.textChanged.connect(self._ask)
+        self._follow_settings()
 
-    def state(self) -> dict[str, Any]:
-        samples = [[name, list(readings), dilution] for name, readings, dilution in self._samples]
-        return {
-            "text": self.input.toPlainText(),
-            "samples": samples,
-            "problem": self._problem,
-        } | self._subject_state()
+    def _typed(self) -> Typed:
+        return self._session.settings.questions.typed_samples
 
-    def restore(self, state: dict[str, Any] | None) -> None:
-        state = state or {}
-        self._samples = tuple(
-            Sample(str(name), tuple(map(float, readings)), float(dilution))
-            for name, readings, dilution in state.get("samples", ())
-        )
-        self._problem = str(state.get("problem", ""))
-        self._restore_text(self.input.setPlainText, state)
-        self._ask()
+    def _column(self) -> int:
+        return self._session.settings.y
 
-    def _name_columns(self) -> Column:
-        result = self._session.result
-        self._given.show_text(result.y.name)
-        self._subject = result.settings.y, result.y.name
-        self._found.show_text(result.x.name)
-        self.input.setAccessibleName(f"Readings of {result.y.name} to find {result.x.name} from")
-        return self._session.table.columns[result.settings.y]
-
-    def _read(self, like: Column) -> None:
-        before, self._samples = len(self._samples), ()  # Stays so if the text cannot be read.
-        skipped: list[str] = []
-        self._samples = read_samples(self.input.toPlainText(), like, skipped)
-        self._problem = _left_out(skipped)
-        if len(self._samples) > 1:  # A list is work, so closing should offer to save it.
-            self._session.history.resetClean()
-        if len(self._samples) > before + 1 and self.input.hasFocus():
-            self.preview.offer_all()
+    def _show_question(self, text: str) -> None:
+        x, y = self._session.result.x, self._session.result.y
+        self._given.show_text(y.name)
+        self._found.show_text(x.name)
+        self.input.setAccessibleName(f"Readings of {y.name} to find {x.name} from")
+        if text != self.input.toPlainText():
+            self.input.setPlainText(text)
+            self.input.moveCursor(QTextCursor.MoveOperation.End)
+            self.input.fit_height()
 
     def _ask(self) -> None:
-        self._session.ask(samples=self._samples if self._active else ())
+        session, before = self._session, self._session.settings.questions.samples
+        session.wake()
+        asked = with_samples(session.table, session.settings, self.input.toPlainText())
+        session.ask("Type readings", asked)
+        if len(asked.samples) > len(before) + 1 and self.input.hasFocus():
+            self.preview.offer_all()
 
     def _refresh(self) -> None:
         session, steady = self._session, self._session.dragging
         result = shown_result(session)
         shown = (result, steady, session.awake, self._concealed)
-        if not self._active or shown == self._shown:
+        if not session.settings.views.inverse or shown == self._shown:
             return
         self._shown = shown
         asked = bool(result.questions.samples) and session.awake and not self._concealed
         fit, estimates = result.fit, result.estimates if asked else []
+        problem = self._typed().problem
         stale = result is not session.result
         waiting = "Out of date: a list this long catches up when you let go." * stale
         how = _HELP if result.x.kind is Kind.NUMBER else _HELP_FOR_MOMENTS
-        self._help.show_text(waiting if self._samples or self._problem else how, steady=steady)
+        self._help.show_text(waiting if result.questions.samples or problem else how, steady=steady)
         for widget in (self._found, self._answer):
             widget.setVisible(len(estimates) < 2)
         if fit is None or not estimates:
             self._answer.show_text("–", steady=steady)
-            self._present(Listing(), self._problem or "This needs a line first." * asked)
+            self._present(Listing(), problem or "This needs a line first." * asked)
             return
         first = estimates[0]
         self._answer.show_text(x_text(fit, first.x, first.sample.dilution), steady=steady)
-        notes = [self._problem, *flag_notes(fit, estimates), *estimate_notes(fit, estimates)]
+        notes = [problem, *flag_notes(fit, estimates), *estimate_notes(fit, estimates)]
         notes.append(_shared_weight(result.questions))
         colour = "muted" if stale else "ink" if unchecked_note(fit) else "prediction"
         self._present(sample_listing(fit, estimates, colour), " ".join(filter(None, notes)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
@@ -58,8 +58,7 @@ class PredictPanel(QWidget):
         self._listen_to(self._forward)
         self._place_caution()
 
-        session.asked.connect(self._show_warnings)
-        session.remember("inverse", self._state, self._restore)
+        session.settled.connect(self._follow_settings)
         self._name_direction()
         self._show_warnings()
 
@@ -89,7 +88,7 @@ class PredictPanel(QWidget):
         self._show_warnings()
 
     def _show_warnings(self) -> None:
-        asked = self._session.result.questions
+        asked = self._session.result.on_plot.questions
         shown = bool(self._warnings and (len(asked.x) or asked.samples)) and not self._concealed
         text = "\n".join(f"! {each}" for each in self._warnings) if shown else ""
         self._warning.show_text("" if self._stale else text)
@@ -100,8 +99,12 @@ class PredictPanel(QWidget):
 
     def turn(self, inverse: bool) -> None:
         """Face that way, ready for typing."""
-        self._face(inverse)
+        self._session.switch_view("inverse", inverse, "x from y")
         self.input.setFocus()
+
+    def _follow_settings(self) -> None:
+        self._face(bool(self._session.settings.views.inverse))
+        self._show_warnings()
 
     def _turn_round(self) -> None:
         self.turn(not self._inverted)
@@ -110,8 +113,8 @@ class PredictPanel(QWidget):
         if inverse == self._inverted:
             return
         self._inverted, box = inverse, self._inverse_box()
-        self._forward.set_active(not inverse)
-        box.set_active(inverse)
+        self._forward.setVisible(not inverse)
+        box.setVisible(inverse)
         self._place_caution()
         self._show_warnings()
         self.input.setFocusProxy(box.input if inverse else None)  # type: ignore[arg-type]
@@ -137,11 +140,3 @@ class PredictPanel(QWidget):
             box.conceal(self._concealed)
             QWidget.setTabOrder(self.input, box.input)
         return self._inverse
-
-    def _state(self) -> dict[str, Any] | None:
-        return None if self._inverse is None else self._inverse.state() | {"on": self._inverted}
-
-    def _restore(self, state: dict[str, Any] | None) -> None:
-        if state or self._inverse is not None:
-            self._inverse_box().restore(state)
-            self._face(bool(state and state.get("on")))

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from slr_desktop.model.calibration import Estimate, Sample
+from slr_desktop.model.calibration import Estimate
 from slr_desktop.model.calibration_tables import sample_noun, x_text
 from slr_desktop.model.fit import Fit
 from slr_desktop.model.numbers import exact, level_text, number
+from slr_desktop.model.questions import Sample
 from slr_desktop.model.table import Kind
 from slr_desktop.ui.panels.fitted_table import Listing, Shape
 from slr_desktop.ui.panels.prediction_shapes import aside, joined, stacked

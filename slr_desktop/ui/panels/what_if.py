@@ -22,7 +22,6 @@ class WhatIfBar(QWidget):
     def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
         self._session, self._commands = session, commands
-        self._concealed = False
         commands.add(
             Command("restore", "&Restore moved points", self._restore, "Data", 1, "Ctrl+R"),
             Command("keep", "&Keep moved points", self._keep, "Data", 1),
@@ -58,11 +57,6 @@ class WhatIfBar(QWidget):
         session.refitted.connect(self._refresh)
         self._refresh()
 
-    def conceal(self, concealed: bool) -> None:
-        """Leave out the slopes, which would give a hidden line away."""
-        self._concealed = concealed
-        self._refresh()
-
     def _restore(self) -> None:
         self._session.apply(edits.restore_moves(self._session.points))
 
@@ -73,7 +67,7 @@ class WhatIfBar(QWidget):
         result = self._session.result
         moved = result.moved > 0
         hint = (self._session.origin.hint or _HINT) if result.used else ""
-        change = what_if(result).partition(",")[0] if self._concealed else what_if(result)
+        change = what_if(result, with_slopes=not result.settings.views.hide_best)
         if result.fit is not None and result.before is not None and result.fit.n < result.before.n:
             change += ". The model cannot use a point there."
         self._text.setText(change if moved else hint)

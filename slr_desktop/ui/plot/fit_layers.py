@@ -67,9 +67,11 @@ class LineLayer(Layer):
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self.shown = True
+
+    @property
+    def shown(self) -> bool:
         """The line and everything that would give it away."""
-        self.mean_band = self.new_band = True
+        return not self._session.settings.views.hide_best
 
     def bands(self) -> tuple[bool, bool]:
         """Whether the band for the mean, and the one for a new observation, can be seen."""
@@ -78,7 +80,7 @@ class LineLayer(Layer):
             return False, False
         asked = result.questions
         unknown = result.settings.weighting.needs_column and not (asked.new_weight or asked.new_sd)
-        return self.mean_band, self.new_band and not unknown
+        return result.settings.views.mean_band, result.settings.views.new_band and not unknown
 
     def paint_live(self, painter: QPainter, look: Look) -> None:
         result = self._session.result
@@ -120,7 +122,7 @@ class LineLayer(Layer):
                 paint_curve(painter, x, edge, band_edge(look))
 
     def _paint_predictions(self, painter: QPainter, look: Look) -> None:
-        predictions = self._session.result.predictions
+        predictions = self._session.result.on_plot.predictions
         if not predictions:
             return
         frame = look.frame

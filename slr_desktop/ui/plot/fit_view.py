@@ -63,7 +63,7 @@ class FitView(ScatterPlot):
         self.legend_extras: list[Callable[[], Iterable[Entry]]] = []
         """Each gives the entries of a layer that was added from outside."""
         self.extent_extras: list[Callable[[], Floats]] = []
-        self.log_axes = False
+        self._views, self._asked = session.settings.views, session.result.on_plot.questions
         self.editing_here = False
         """While an edit is made on the plot, the axes move only to keep a point in sight."""
         self._crosses = CloudLayer(self, Mark.UNUSED, POINTS_DEPTH - 1, among=self.dots)
@@ -82,10 +82,6 @@ class FitView(ScatterPlot):
 
     def start_afresh(self) -> None:
         self._shown = ()
-        self._read_table()
-
-    def set_log_axes(self, on: bool) -> None:
-        self.log_axes = on
         self._read_table()
 
     def _read_table(self, change: Change | None = None) -> None:
@@ -107,8 +103,10 @@ class FitView(ScatterPlot):
         self.set_locator(partial(_locate, points), len(points))
 
         x, y, settings = result.x, result.y, result.settings
+        self._views, self._asked = settings.views, result.on_plot.questions
         logs = tuple(
-            self.log_axes and each.logged and each.kind is not Kind.DATE for each in (x, y)
+            settings.views.log_axes and each.logged and each.kind is not Kind.DATE
+            for each in (x, y)
         )
         subset = (settings.subset_column, settings.subset_value)
         shown = (settings.x, settings.y, x.kind, y.kind, logs, subset)
@@ -147,8 +145,12 @@ class FitView(ScatterPlot):
             self.editing_here = False
 
     def _follow_questions(self) -> None:
+        views, asked = self.session.settings.views, self.session.result.on_plot.questions
+        is_asked_anew, self._asked = asked != self._asked, asked
+        if views.log_axes != self._views.log_axes:
+            self._read_table()
         self.refresh_legend()
-        if not self.zoomed:
+        if is_asked_anew and not self.zoomed:
             self.fit_to_data()
 
     def _data_fit(self, may_shrink: bool) -> bool:
@@ -181,10 +183,10 @@ class FitView(ScatterPlot):
 
     def _prediction_extent(self, fit: Fit, ends: tuple[Floats, Floats]) -> Floats:
         """Beyond the data the intervals count too, unless they would dwarf it."""
-        x = self.session.result.questions.x
+        x = self.session.result.on_plot.questions.x
         y, beyond = fit.fitted(x), (x < ends[0][0]) | (x > ends[0][1])
         parts, span = [np.column_stack([x, y])], float(np.ptp(ends[1]))
-        if beyond.any() and (limits := self.session.result.predictions):
+        if beyond.any() and (limits := self.session.result.on_plot.predictions):
             for limit in (limits.new_low, limits.new_high):
                 parts.append(np.column_stack([x, np.clip(limit, y - span, y + span)])[beyond])
         return np.concatenate(parts)
@@ -215,7 +217,9 @@ class FitView(ScatterPlot):
         result, level = self.session.result, level_text(self.session.settings.level)
         mean_band, new_band = self.line.bands()
         ghost = result.before is not None and self.line.shown
-        predicted = len(result.questions.x) > 0 and result.fit is not None and self.line.shown
+        predicted = (
+            len(result.on_plot.questions.x) > 0 and result.fit is not None and self.line.shown
+        )
         entries = [
             (mean_band, Entry(f"{MEAN_BAND} ({level})", _MEAN)),
             (new_band, Entry(f"{NEW_BAND} ({level})", _NEW)),
@@ -271,17 +275,10 @@ class FitView(ScatterPlot):
         painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)
 
     def state(self) -> dict[str, Any]:
-        ranges = [axis.range for axis in self.frame] if self.zoomed else None
-        bands = [self.line.mean_band, self.line.new_band]
-        return {"ranges": ranges, "log_axes": self.log_axes, "bands": bands}
+        return {"ranges": [axis.range for axis in self.frame] if self.zoomed else None}
 
     def restore(self, state: dict[str, Any] | None) -> None:
-        state = state or {}
-        self.line.mean_band, self.line.new_band = state.get("bands", (True, True))
-        if self.log_axes != state.get("log_axes", False):
-            self.set_log_axes(not self.log_axes)
-        self.refresh_legend()
-        if ranges := state.get("ranges"):
+        if ranges := (state or {}).get("ranges"):
             self.zoomed = True
             self.show_ranges(tuple(ranges[0]), tuple(ranges[1]), margins=(0, 0))
 

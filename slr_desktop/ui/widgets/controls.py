@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QToolBar, QToolButton, QWidget
 
 from slr_desktop.ui.theme import theme_of
@@ -46,3 +47,17 @@ class FlatToolBar(QToolBar):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(0, self.height() - 1, self.width(), 1, QColor(theme_of(self).rule))
+
+
+class _WindowUndo(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        keys = QKeySequence.StandardKey
+        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+            return False
+        return event.matches(keys.Undo) or event.matches(keys.Redo)
+
+
+def with_window_undo(box: W) -> W:
+    """Qt would give Ctrl+Z to a text box's own history, whatever was done last."""
+    box.installEventFilter(_WindowUndo(box))
+    return box

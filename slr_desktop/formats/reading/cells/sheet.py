@@ -17,8 +17,8 @@ from slr_desktop.formats.reading.cells.blocks import Block, text_blocks
 from slr_desktop.formats.reading.cells.forms import Codes, Form, Forms
 from slr_desktop.formats.reading.cells.lexing import as_texts
 from slr_desktop.formats.reading.cells.spelling import END
-from slr_desktop.formats.reading.plan import Note
 from slr_desktop.model.errors import Progress, no_progress
+from slr_desktop.model.source import Note
 from slr_desktop.model.table import NO_ROWS, Floats, Rows
 from slr_desktop.model.threads import in_parallel
 

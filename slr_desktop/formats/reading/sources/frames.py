@@ -15,9 +15,10 @@ from slr_desktop.formats.reading.cells.lexing import as_cell, lex, texts_at
 from slr_desktop.formats.reading.cells.sheet import Sheet
 from slr_desktop.formats.reading.cells.spelling import BREAK, END, STORED, shown
 from slr_desktop.formats.reading.limits import check_bytes, check_shape
-from slr_desktop.formats.reading.plan import NoTableError, Note
+from slr_desktop.formats.reading.plan import NoTableError
 from slr_desktop.model.errors import InputError, Progress
 from slr_desktop.model.numbers import DAY
+from slr_desktop.model.source import Note
 from slr_desktop.model.table import Floats, Rows
 
 _CELLS_IN_A_BLOCK = 2_000_000

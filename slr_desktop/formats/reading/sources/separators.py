@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from slr_desktop.formats.reading.cells.forms import Look
 from slr_desktop.formats.reading.cells.lexing import look_of
-from slr_desktop.formats.reading.options import BLANKS, SPACED, WIDE_BLANKS
 from slr_desktop.formats.reading.sources.splitting import commonest, split_rows
+from slr_desktop.model.read_options import BLANKS, SPACED, WIDE_BLANKS
 
 ONE_COLUMN = "\t"
 """Text without tabs, cut at its tabs."""

@@ -10,10 +10,10 @@ from slr_desktop.formats.reading.cells.lexing import look_of
 from slr_desktop.formats.reading.cells.sheet import Sheet
 from slr_desktop.formats.reading.cells.spelling import is_year_run, shown
 from slr_desktop.formats.reading.limits import check_shape
-from slr_desktop.formats.reading.options import ReadOptions
 from slr_desktop.formats.reading.sources.splitting import split_lines
 from slr_desktop.formats.reading.typed.lists import split_list
 from slr_desktop.model.errors import InputError
+from slr_desktop.model.read_options import ReadOptions
 
 _MOST_SERIES = 20
 _LOOKED_AT = 200

@@ -12,7 +12,7 @@ import numpy as np
 
 from slr_desktop.formats.reading.cells.forms import Characters
 from slr_desktop.formats.reading.cells.spelling import BREAK, END, FOOTNOTE, FOOTNOTE_LETTERS
-from slr_desktop.formats.reading.options import BLANKS, SPACED, WIDE_BLANKS
+from slr_desktop.model.read_options import BLANKS, SPACED, WIDE_BLANKS
 from slr_desktop.model.table import Rows
 
 _QUOTE, _LINE_FEED = ord('"'), ord("\n")

@@ -16,12 +16,13 @@ from slr_desktop.formats.reading.cells.forms import Forms
 from slr_desktop.formats.reading.cells.sheet import Sheet
 from slr_desktop.formats.reading.cells.spelling import BREAK, END, STORED
 from slr_desktop.formats.reading.limits import check_shape
-from slr_desktop.formats.reading.options import ReadOptions
-from slr_desktop.formats.reading.plan import EncodingError, Note
+from slr_desktop.formats.reading.plan import EncodingError
 from slr_desktop.formats.reading.sources.foreign import refuse_markup
 from slr_desktop.formats.reading.sources.separators import find_separator
 from slr_desktop.formats.reading.sources.splitting import split_lines, splitter
 from slr_desktop.model.errors import InputError, Progress
+from slr_desktop.model.read_options import ReadOptions
+from slr_desktop.model.source import Note
 from slr_desktop.model.threads import in_parallel
 
 BLOCK = 2**20

@@ -21,7 +21,7 @@ from python_calamine import (
 from slr_desktop.formats.reading.cells.lexing import as_cell
 from slr_desktop.formats.reading.cells.sheet import Sheet
 from slr_desktop.formats.reading.cells.spelling import STORED, UNCALCULATED, shown
-from slr_desktop.formats.reading.plan import NoTableError, Note
+from slr_desktop.formats.reading.plan import NoTableError
 from slr_desktop.formats.reading.sources.surveys import (
     LOCKED,
     Place,
@@ -31,6 +31,7 @@ from slr_desktop.formats.reading.sources.surveys import (
 )
 from slr_desktop.model.errors import Cancelled, InputError, Progress
 from slr_desktop.model.numbers import counted
+from slr_desktop.model.source import Note
 
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 # calamine hands on as text those durations of an ods file that are no time of day.

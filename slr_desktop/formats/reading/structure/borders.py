@@ -11,8 +11,8 @@ import numpy as np
 from slr_desktop.formats.reading.cells.forms import Look
 from slr_desktop.formats.reading.cells.sheet import Sheet
 from slr_desktop.formats.reading.cells.spelling import NO_RESULT, is_year_run
-from slr_desktop.formats.reading.options import ReadOptions
 from slr_desktop.formats.reading.structure.outline import Line, Outline, ValueColumns, value_columns
+from slr_desktop.model.read_options import ReadOptions
 from slr_desktop.model.table import Mask, Rows
 
 _MOST_SIDE_BY_SIDE = 50

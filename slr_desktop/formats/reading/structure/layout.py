@@ -11,8 +11,6 @@ import numpy as np
 from slr_desktop.formats.reading.cells.forms import Look
 from slr_desktop.formats.reading.cells.lexing import look_of
 from slr_desktop.formats.reading.cells.spelling import is_year_run
-from slr_desktop.formats.reading.options import NO_HEADER, ReadOptions
-from slr_desktop.formats.reading.plan import Choice, Level, Note, choice
 from slr_desktop.formats.reading.sources.splitting import commonest
 from slr_desktop.formats.reading.structure.borders import is_numbered_header
 from slr_desktop.formats.reading.structure.names import (
@@ -23,6 +21,8 @@ from slr_desktop.formats.reading.structure.names import (
     with_groups,
 )
 from slr_desktop.formats.reading.structure.outline import Line, Outline, ValueColumns, value_columns
+from slr_desktop.model.read_options import NO_HEADER, ReadOptions
+from slr_desktop.model.source import Choice, Level, Note, choice
 
 _SAMPLE_ROWS = 30
 _MOST_HEADER_ROWS = 3

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from slr_desktop.formats.reading.cells.forms import Look
 from slr_desktop.formats.reading.cells.sheet import Sheet
-from slr_desktop.formats.reading.options import SPACED
+from slr_desktop.model.read_options import SPACED
 from slr_desktop.model.table import Mask, Rows, as_rows
 
 _LOOKED_AT = 200

@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from slr_desktop.formats.reading.cells.forms import Look
 from slr_desktop.formats.reading.cells.sheet import Selection
-from slr_desktop.formats.reading.options import ReadOptions
-from slr_desktop.formats.reading.plan import Level, Note, Role, choice, source_rows
+from slr_desktop.formats.reading.plan import Role, source_rows
 from slr_desktop.formats.reading.structure.layout import Layout
 from slr_desktop.formats.reading.structure.outline import Outline
 from slr_desktop.formats.reading.structure.summaries import summary_rows
 from slr_desktop.model.numbers import counted, row_list
+from slr_desktop.model.read_options import ReadOptions
+from slr_desktop.model.source import Level, Note, choice
 from slr_desktop.model.table import NO_ROWS, Rows
 
 Roles = NDArray[np.uint8]

@@ -19,11 +19,12 @@ from slr_desktop.formats.reading.cells.spelling import (
     may_follow_summary,
     shown,
 )
-from slr_desktop.formats.reading.options import ReadOptions
-from slr_desktop.formats.reading.plan import Level, Note, choice, source_rows
+from slr_desktop.formats.reading.plan import source_rows
 from slr_desktop.formats.reading.structure.layout import Layout
 from slr_desktop.formats.reading.structure.outline import Line
 from slr_desktop.model.numbers import exact
+from slr_desktop.model.read_options import ReadOptions
+from slr_desktop.model.source import Level, Note, choice
 from slr_desktop.model.table import Floats, Rows, as_rows
 
 _COLUMNS_CHECKED = 6

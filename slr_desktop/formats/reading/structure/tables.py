@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from slr_desktop.formats.reading.cells.sheet import Sheet
 from slr_desktop.formats.reading.cells.spelling import shown
-from slr_desktop.formats.reading.options import ALL_TABLES, ReadOptions
-from slr_desktop.formats.reading.plan import FoundTable, Level, NoTableError, Note, choice
+from slr_desktop.formats.reading.plan import FoundTable, NoTableError
 from slr_desktop.formats.reading.structure.borders import section_starts, side_by_side
 from slr_desktop.formats.reading.structure.layout import Layout, lay_out
 from slr_desktop.formats.reading.structure.names import with_unit
@@ -25,6 +24,8 @@ from slr_desktop.formats.reading.structure.rows import (
 )
 from slr_desktop.model.errors import InputError, Progress
 from slr_desktop.model.numbers import counted
+from slr_desktop.model.read_options import ALL_TABLES, ReadOptions
+from slr_desktop.model.source import Level, Note, choice
 from slr_desktop.model.table import Rows
 
 Sections = list[Layout]

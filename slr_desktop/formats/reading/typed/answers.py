@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from slr_desktop.formats.reading.options import ColumnOptions
-from slr_desktop.formats.reading.plan import Note
 from slr_desktop.formats.reading.typed.cells import cells_of
 from slr_desktop.formats.reading.values.columns import read_columns
 from slr_desktop.model.errors import no_progress
+from slr_desktop.model.read_options import ColumnOptions
+from slr_desktop.model.source import Note
 from slr_desktop.model.table import Column, Rows
 
 

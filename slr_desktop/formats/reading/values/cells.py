@@ -12,9 +12,9 @@ import numpy as np
 from slr_desktop.formats.reading.cells.forms import Codes, Form, Look
 from slr_desktop.formats.reading.cells.sheet import Selection, tallies
 from slr_desktop.formats.reading.cells.spelling import shown
-from slr_desktop.formats.reading.options import ValueOptions
-from slr_desktop.formats.reading.plan import Choice, Level, Note, choice
 from slr_desktop.formats.reading.values.census import Census
+from slr_desktop.model.read_options import ValueOptions
+from slr_desktop.model.source import Choice, Level, Note, choice
 from slr_desktop.model.table import Floats, Mask
 
 _WORK_IT_OUT = ValueOptions()

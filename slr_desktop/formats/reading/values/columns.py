@@ -11,8 +11,6 @@ from slr_desktop.formats.reading.cells.forms import Forms, Look
 from slr_desktop.formats.reading.cells.lexing import lex_texts
 from slr_desktop.formats.reading.cells.sheet import tallies
 from slr_desktop.formats.reading.cells.spelling import shown
-from slr_desktop.formats.reading.options import ColumnOptions, ValueOptions
-from slr_desktop.formats.reading.plan import Level, Note
 from slr_desktop.formats.reading.values.cells import ColumnCells, known
 from slr_desktop.formats.reading.values.census import Census
 from slr_desktop.formats.reading.values.clocks import read_times
@@ -21,6 +19,8 @@ from slr_desktop.formats.reading.values.lookalikes import SPREADSHEET_EPOCH, rea
 from slr_desktop.formats.reading.values.numbers import leave_out_codes, read_numbers
 from slr_desktop.model.errors import Progress
 from slr_desktop.model.numbers import DAY, counted
+from slr_desktop.model.read_options import ColumnOptions, ValueOptions
+from slr_desktop.model.source import Level, Note
 from slr_desktop.model.table import Column, Floats, Kind, Style
 
 OPEN_TEXTS = 100_000

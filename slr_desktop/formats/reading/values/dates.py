@@ -9,10 +9,10 @@ import numpy as np
 from slr_desktop.formats.reading.cells.dates import in_each_order
 from slr_desktop.formats.reading.cells.forms import Form, Look
 from slr_desktop.formats.reading.cells.spelling import shown
-from slr_desktop.formats.reading.options import DATE_ORDERS
 from slr_desktop.formats.reading.values.cells import ColumnCells, known
 from slr_desktop.formats.reading.values.census import TYPO_RARITY, Verdict
 from slr_desktop.model.numbers import DAY
+from slr_desktop.model.read_options import DATE_ORDERS
 from slr_desktop.model.table import Floats, Mask, Period, Rows, Style
 
 _ORDER_LABELS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}

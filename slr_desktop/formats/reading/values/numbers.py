@@ -9,10 +9,10 @@ import numpy as np
 
 from slr_desktop.formats.reading.cells.forms import Form
 from slr_desktop.formats.reading.cells.spelling import POINT_CURRENCIES, is_currency, shown
-from slr_desktop.formats.reading.plan import Level
 from slr_desktop.formats.reading.values.cells import ColumnCells, are_evenly_spaced
 from slr_desktop.formats.reading.values.census import is_number
 from slr_desktop.model.numbers import counted, exact
+from slr_desktop.model.source import Level
 from slr_desktop.model.table import Floats, Mask, Style
 
 _MARK_NAMES = {".": "point", ",": "comma"}

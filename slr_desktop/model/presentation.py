@@ -1,9 +1,7 @@
-"""The size, resolution and wording of an exported figure."""
+"""The settings that change how a result is shown, and none of its numbers."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from slr_desktop.model.errors import InputError
@@ -24,7 +22,7 @@ class FigureOptions:
     unit: str = "cm"
     dpi: int = 300
     title: str = ""
-    labels: Mapping[str, str] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)
     """Axis labels by column name, so that a label never stays behind on another column."""
 
     def __post_init__(self) -> None:
@@ -61,8 +59,42 @@ class FigureOptions:
         return self.labels.get(name) or name
 
 
-def read_size(text: str) -> tuple[float, float, str]:
-    found = re.fullmatch(r"(\d+\.?\d*)[x×](\d+\.?\d*)(cm|in|px)", text.lower().replace(" ", ""))
-    if found is None:
-        raise InputError(f"A size is written like 16x10cm, 6x4in or 1920x1080px, not “{text}”.")
-    return float(found[1]), float(found[2]), found[3]
+@dataclass(frozen=True)
+class Views:
+    """What is drawn with the points, on the screen and in the figure alike."""
+
+    mean_band: bool = True
+    new_band: bool = True
+    log_axes: bool = False
+    theil_sen: bool = False
+    inverse: bool | None = None
+    """Whether the samples are drawn in place of the predictions. None draws both."""
+    residuals: bool = False
+    squares: bool = False
+    means: bool = False
+    influence: bool = False
+    your_line: bool = False
+    hide_best: bool = False
+
+
+@dataclass(frozen=True)
+class PlacedLine:
+    """A learner's own line."""
+
+    scale: str
+    """The choice of columns and model, since its numbers mean nothing in another."""
+    intercept: float
+    slope: float
+    x_origin: float | None = None
+    y_origin: float | None = None
+    """Dates are counted from the earliest, so an edit can change what an intercept means."""
+
+
+@dataclass(frozen=True)
+class ReportOptions:
+    name: str = ""
+    """Of whoever hands it in."""
+    note: str = ""
+    calibration: bool = False
+    """The standards and limits, which are there anyway once a sample has been read off."""
+    working: bool = False

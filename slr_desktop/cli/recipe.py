@@ -1,0 +1,108 @@
+"""The command line's options as changes to the settings. What is not given stays as it is."""
+
+import re
+from argparse import Namespace
+from dataclasses import replace
+from typing import Any
+
+from slr_desktop.cli.export_arguments import BANDS
+from slr_desktop.formats.columns import find_column
+from slr_desktop.formats.questions import ColumnsAsked
+from slr_desktop.formats.reading import read_values
+from slr_desktop.formats.subsets import subset_value
+from slr_desktop.model.errors import InputError
+from slr_desktop.model.presentation import FigureOptions
+from slr_desktop.model.questions import Questions, Sample, Typed
+from slr_desktop.model.settings import Model, Settings, Weighting
+from slr_desktop.model.table import Column, Table
+
+
+def overridden(table: Table, settings: Settings, arguments: Namespace) -> Settings:
+    asked_of = ColumnsAsked(table, settings)
+    named = _given(arguments, "x", "y")
+    columns: dict[str, Any] = {axis: find_column(table, name) for axis, name in named.items()}
+    settings = replace(settings, **(columns | row_choices(table, arguments)))
+    settings = replace(settings, **_given(arguments, "level", "alpha", through_origin="origin"))
+    views = replace(settings.views, **_given(arguments, "log_axes", "theil_sen"))
+    if arguments.bands:
+        views = replace(
+            views, mean_band=BANDS[arguments.bands][0], new_band=BANDS[arguments.bands][1]
+        )
+    return replace(
+        settings,
+        model=Model(arguments.model or settings.model),
+        questions=_questions(table, settings, asked_of.followed(table, settings), arguments),
+        views=replace(views, inverse=None) if arguments.predict or arguments.inverse else views,
+        figure=_figure(table, settings, arguments),
+        report=replace(
+            settings.report, **_given(arguments, "name", "note", "calibration", "working")
+        ),
+    )
+
+
+def _given(arguments: Namespace, *names: str, **renamed: str) -> dict[str, Any]:
+    values = {
+        key: getattr(arguments, name) for key, name in ({n: n for n in names} | renamed).items()
+    }
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def row_choices(table: Table, arguments: Namespace) -> dict[str, Any]:
+    """Which rows count, and how much."""
+    chosen: dict[str, Any] = {}
+    if arguments.sd is not None or arguments.weights is not None:
+        chosen["weighting"], chosen["weight_column"] = _weighting(table, arguments)
+    if arguments.only is not None:
+        name, equals, text = arguments.only.partition("=")
+        if not equals:
+            raise InputError("--only takes a column and a value, such as --only Species=setosa.")
+        chosen["subset_column"] = column = find_column(table, name)
+        chosen["subset_value"] = subset_value(table.columns[column], text)
+    return chosen
+
+
+def _weighting(table: Table, arguments: Namespace) -> tuple[Weighting, int | None]:
+    if arguments.sd is not None:
+        return Weighting.SD, find_column(table, arguments.sd)
+    formula = arguments.weights.replace("²", "^2").replace(" ", "").lower()
+    if formula in (Weighting.NONE, Weighting.INVERSE_X, Weighting.INVERSE_X_SQUARED):
+        return Weighting(formula), None
+    return Weighting.COLUMN, find_column(table, arguments.weights)
+
+
+def _questions(
+    table: Table, settings: Settings, asked: Questions, arguments: Namespace
+) -> Questions:
+    x, y = table.columns[settings.x], table.columns[settings.y]
+    has_sds = settings.weighting is Weighting.SD
+    if arguments.new_sd is not None and (not has_sds or arguments.new_weight is not None):
+        raise InputError("--new-sd goes with --sd, and takes the place of --new-weight.")
+    if arguments.new_sd is not None or arguments.new_weight is not None:
+        asked = replace(asked, new_sd=arguments.new_sd, new_weight=arguments.new_weight)
+    # What was typed for one column is no question about another.
+    if arguments.predict or not asked.typed_x.is_for(settings.x, x.name):
+        asked = replace(asked, predict_at=_values(arguments.predict, x), typed_x=Typed())
+    if arguments.inverse or not asked.typed_samples.is_for(settings.y, y.name):
+        samples = tuple(Sample("", _values(texts, y)) for texts in arguments.inverse)
+        asked = replace(asked, samples=samples, typed_samples=Typed())
+    return asked
+
+
+def _values(texts: list[str], like: Column) -> tuple[float, ...]:
+    return tuple(value for text in texts for value in read_values(text, like).tolist())
+
+
+def _figure(table: Table, settings: Settings, arguments: Namespace) -> FigureOptions:
+    changes = _given(arguments, "dpi", "title")
+    if arguments.size:
+        changes["width"], changes["height"], changes["unit"] = read_size(arguments.size)
+    axes = _given(arguments, x="x_label", y="y_label").items()
+    labels = {table.columns[getattr(settings, axis)].name: label for axis, label in axes}
+    return replace(settings.figure, labels=settings.figure.labels | labels, **changes)
+
+
+def read_size(text: str) -> tuple[float, float, str]:
+    found = re.fullmatch(r"(\d+\.?\d*)[x×](\d+\.?\d*)(cm|in|px)", text.lower().replace(" ", ""))
+    if found is None:
+        raise InputError(f"A size is written like 16x10cm, 6x4in or 1920x1080px, not “{text}”.")
+    return float(found[1]), float(found[2]), found[3]

@@ -1,0 +1,112 @@
+"""From what is typed in the prediction box to the settings' questions."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from slr_desktop.formats.reading import read_cells, read_values
+from slr_desktop.model.errors import InputError
+from slr_desktop.model.numbers import counted
+from slr_desktop.model.questions import Questions, Sample, Typed
+from slr_desktop.model.settings import Settings, Weighting
+from slr_desktop.model.table import Column, Table
+
+_MOST_FAULTS = 3
+
+
+def with_x(table: Table, settings: Settings, text: str) -> Questions:
+    column, values, problem = table.columns[settings.x], [], ""
+    try:
+        values = read_values(text, column).tolist()
+    except InputError as error:
+        problem = str(error)
+    typed = Typed(text, problem, settings.x, column.name) if text else Typed()
+    return replace(settings.questions, predict_at=tuple(values), typed_x=typed)
+
+
+def with_samples(table: Table, settings: Settings, text: str) -> Questions:
+    from slr_desktop.formats.samples import read_samples
+
+    column, samples, faults = table.columns[settings.y], tuple[Sample, ...](), list[str]()
+    try:
+        samples = read_samples(text, column, faults)
+        problem = _left_out(faults)
+    except InputError as error:
+        problem = str(error)
+    typed = Typed(text, problem, settings.y, column.name) if text else Typed()
+    return replace(settings.questions, samples=samples, typed_samples=typed)
+
+
+def _left_out(faults: list[str]) -> str:
+    if not faults:
+        return ""
+    named = faults[:_MOST_FAULTS]
+    if more := len(faults) - len(named):
+        named.append(f"And {more:,} more.")
+    return " ".join([f"{counted(len(faults), 'line')} left out.", *named])
+
+
+def with_new_observation(table: Table, settings: Settings, text: str) -> Questions:
+    """Its weight or its standard deviation, whichever the weight column holds."""
+    is_sd, value, problem = settings.weighting is Weighting.SD, None, ""
+    if settings.weight_column is not None and text.strip():
+        what = "The standard deviation" if is_sd else "The weight"
+        try:
+            value = read_positive(text.strip(), what, table.columns[settings.weight_column])
+        except InputError as error:
+            problem = str(error)
+    weight, sd = (None, value) if is_sd else (value, None)
+    return replace(settings.questions, new_weight=weight, new_sd=sd, typed_new=Typed(text, problem))
+
+
+def read_positive(text: str, what: str, like: Column | None = None) -> float:
+    """One typed number, written as the numbers in `like` are."""
+    column = Column(what, np.zeros(1))
+    column.style = column.style if like is None else like.style
+    value = float(read_cells([text], column).values[0])
+    if not value > 0:
+        raise InputError(f"{what} must be a number above zero, not “{text[:40]}”.")
+    return value
+
+
+class ColumnsAsked:
+    """The columns that the questions are about, as they are before a change."""
+
+    def __init__(self, table: Table, settings: Settings) -> None:
+        x, y = table.columns[settings.x], table.columns[settings.y]
+        self._x, self._y = (x.kind, x.style), (y.kind, y.style)
+        self._weighting, self._weight_column = settings.weighting, settings.weight_column
+        self._weight_name = _name(table, settings.weight_column)
+
+    def followed(self, table: Table, settings: Settings) -> Questions:
+        """The questions after the change, read again where their column is written otherwise."""
+        now, asked = ColumnsAsked(table, settings), settings.questions
+        if asked.typed_x.text and now._x != self._x:
+            asked = with_x(table, settings, asked.typed_x.text)
+        if asked.typed_samples.text and now._y != self._y:
+            asked = with_samples(
+                table, replace(settings, questions=asked), asked.typed_samples.text
+            )
+        is_same = self._weight_column == now._weight_column or self._weight_name == now._weight_name
+        if not is_same or self._weighting is not now._weighting:
+            asked = with_new_observation(table, replace(settings, questions=asked), "")
+        was = settings.questions
+        return replace(
+            asked,
+            typed_x=_still_for(asked.typed_x, was.typed_x, table, settings.x),
+            typed_samples=_still_for(asked.typed_samples, was.typed_samples, table, settings.y),
+        )
+
+
+def _name(table: Table, column: int | None) -> str | None:
+    return None if column is None else table.columns[column].name
+
+
+def _still_for(typed: Typed, was: Typed, table: Table, column: int) -> Typed:
+    """A question remembers its own column while it is read as another."""
+    name = table.columns[column].name
+    if not typed.text:
+        return typed
+    if was.is_for(column, name):
+        return replace(typed, column=column, name=name)
+    return replace(typed, column=was.column, name=was.name)

@@ -1,0 +1,61 @@
+"""What is asked of a line."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from slr_desktop.model.errors import InputError
+from slr_desktop.model.table import Floats
+
+
+class Sample(NamedTuple):
+    """An unknown to read off a calibration line, from replicate readings of y."""
+
+    name: str
+    readings: tuple[float, ...]
+    dilution: float = 1.0
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A question as it stands in its box."""
+
+    text: str = ""
+    problem: str = ""
+    """Why some of it could not be read."""
+    column: int = 0
+    name: str = ""
+    """The place and the name of the column that it was typed for."""
+
+    def is_for(self, column: int, name: str) -> bool:
+        """A column that was only renamed or only moved is still the same."""
+        return not self.text or column == self.column or name == self.name
+
+
+@dataclass(frozen=True)
+class Questions:
+    predict_at: tuple[float, ...] = ()
+    samples: tuple[Sample, ...] = ()
+    new_weight: float | None = None
+    new_sd: float | None = None
+    typed_x: Typed = Typed()
+    typed_samples: Typed = Typed()
+    typed_new: Typed = Typed()
+
+    def __post_init__(self) -> None:
+        check_new_observation(self.new_weight, self.new_sd)
+
+    @cached_property
+    def x(self) -> Floats:
+        return np.array(self.predict_at, float)
+
+
+def check_new_observation(new_weight: float | None, new_sd: float | None) -> None:
+    for name, given in (("weight", new_weight), ("standard deviation", new_sd)):
+        if given is not None and not 0 < given < math.inf:
+            raise InputError(f"A new observation's {name} must be above zero, not {given:g}.")
