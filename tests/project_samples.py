@@ -96,7 +96,7 @@ def window_project():
         figure=FigureOptions(6, 4, "in", 150, "Made-up standards", {"Dose": "Dose (mg)"}),
         report=ReportOptions("Group 4", "Second run", calibration=True, working=True),
     )
-    line = PlacedLine(scale_of(settings, Kind.NUMBER, Kind.NUMBER), 0.5, 1.5)
+    line = PlacedLine(0, 1, scale_of(settings, Kind.NUMBER, Kind.NUMBER), 0.5, 1.5)
     table = Table.of([Column(name, np.array(values, float)) for name, values in columns.items()])
     return Project(table, replace(settings, your_lines=(line,)))
 

@@ -8,6 +8,7 @@ from typing import Any
 from slr_desktop import __version__
 from slr_desktop.cli.export_arguments import add_export_arguments
 from slr_desktop.cli.read_arguments import add_read_arguments
+from slr_desktop.model.lines.methods import METHODS
 from slr_desktop.model.settings import Model
 
 
@@ -32,6 +33,7 @@ def parser() -> argparse.ArgumentParser:
 
     model = fit.add_argument_group("model")
     model.add_argument("--model", choices=[each.value for each in Model], help="(linear)")
+    model.add_argument("--method", choices=list(METHODS), help="(least-squares)")
     model.add_argument(
         "--origin", action=argparse.BooleanOptionalAction, help="force the line through (0, 0)"
     )

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from slr_desktop.formats.exports.record import json_with_list, result_record
 from slr_desktop.formats.exports.subject import Subject
-from slr_desktop.model.diagnostics import lack_of_fit, run_checks, theil_sen
-from slr_desktop.model.diagnostics.scan import Scan
+from slr_desktop.model.diagnostics import lack_of_fit, row_measures, run_checks, theil_sen
 from slr_desktop.model.limits import METHOD, limits_of
+from slr_desktop.model.lines.least_squares import require_least_squares
+from slr_desktop.model.points import Status, blocks
 
 if TYPE_CHECKING:
     import polars as pl
@@ -25,7 +26,7 @@ def json_pieces(subject: Subject, *, rows: bool, checks: bool) -> Iterator[str]:
 
 
 def _checks(subject: Subject) -> dict[str, object]:
-    points, fit = subject.points, subject.fit
+    points, fit = subject.points, require_least_squares(subject.fit, "--checks is")
     checks, lack, robust = run_checks(points, fit), lack_of_fit(points, fit), theil_sen(points, fit)
     findings = [
         {
@@ -52,7 +53,11 @@ def _rows(subject: Subject) -> Iterator[pl.DataFrame]:
     import polars as pl
 
     # polars writes NaN and infinity as null.
-    for part in Scan(subject.points, subject.fit):
-        measures = part.measures._asdict()
+    points = subject.points
+    for block in blocks(len(points)):
+        chunk = points.at(block)
+        if not len(rows := points.numbers(block)[chunk.status == Status.USED.value]):
+            continue
+        measures = row_measures(subject.fit, chunk.used())._asdict()
         names = ("fitted", "residual", "leverage", "studentized", "cooks")
-        yield pl.DataFrame({"row": part.rows + 1, **{name: measures[name] for name in names}})
+        yield pl.DataFrame({"row": rows + 1, **{name: measures[name] for name in names}})

@@ -22,7 +22,9 @@ def overridden(table: Table, settings: Settings, arguments: Namespace) -> Settin
     named = _given(arguments, "x", "y")
     columns: dict[str, Any] = {axis: find_column(table, name) for axis, name in named.items()}
     settings = replace(settings, **(columns | row_choices(table, arguments)))
-    settings = replace(settings, **_given(arguments, "level", "alpha", through_origin="origin"))
+    settings = replace(
+        settings, **_given(arguments, "method", "level", "alpha", through_origin="origin")
+    )
     views = replace(settings.views, **_given(arguments, "log_axes", "theil_sen"))
     if arguments.bands:
         views = replace(

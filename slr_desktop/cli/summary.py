@@ -1,9 +1,9 @@
 """The short readable summary that `slr fit` prints."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from slr_desktop.formats.exports.subject import Subject, one_line
-from slr_desktop.model.calibration_tables import estimate_notes, estimate_table, limits_table
 from slr_desktop.model.diagnostics import (
     anova_table,
     lack_of_fit,
@@ -11,39 +11,24 @@ from slr_desktop.model.diagnostics import (
     run_checks,
     theil_sen,
 )
-from slr_desktop.model.equation import equation_text, y_text
-from slr_desktop.model.limits import limits_of
+from slr_desktop.model.equation import y_text
+from slr_desktop.model.lines.least_squares import require_least_squares
 from slr_desktop.model.numbers import number
 from slr_desktop.model.points import Status
-from slr_desktop.model.prediction import missing_reason
-from slr_desktop.model.tables import (
+from slr_desktop.model.sections import Section, answer_sections, limits_section, line_section
+from slr_desktop.model.text_tables import (
     TextTable,
-    coefficient_table,
-    prediction_header,
-    prediction_row,
-    quality_rows,
 )
-from slr_desktop.model.wording import meaning
 
 _ROWS_NAMED = 8
 _ROWS_LISTED = 10_000
 
 
 def summary_pieces(subject: Subject, *, rows: bool, checks: bool) -> Iterator[str]:
-    fit, result = subject.fit, subject.result
-    parts = [
-        [equation_text(fit), meaning(fit)],
-        _aligned(coefficient_table(fit)),
-        _aligned(TextTable([], quality_rows(fit))),
-    ]
-    notes = [*subject.statement(_ROWS_NAMED), subject.scale, fit.caveat]
-    if predictions := list(result.predictions or ()):
-        lines = [prediction_row(fit, each) for each in predictions]
-        parts.append(_aligned(TextTable(prediction_header(fit), lines)))
-        notes += (missing_reason(fit, each) for each in predictions)
-    if result.estimates:
-        parts.append(_aligned(estimate_table(fit, result.estimates)))
-        notes += estimate_notes(fit, result.estimates)
+    fit = subject.fit
+    sections = [line_section(fit), *answer_sections(fit, subject.result)]
+    parts = [part for section in sections for part in _parts(section)]
+    notes = [*subject.statement(_ROWS_NAMED), *(note for each in sections for note in each.notes)]
     if checks:
         parts += _checks(subject)
     if rows:
@@ -52,19 +37,29 @@ def summary_pieces(subject: Subject, *, rows: bool, checks: bool) -> Iterator[st
     yield "\n\n".join("\n".join(map(_printable, lines)) for lines in parts) + "\n"
 
 
+def _parts(section: Section) -> list[list[str]]:
+    """All but its notes."""
+    measures = [[each.label, each.text] for each in section.quantities]
+    parts = [
+        list(filter(None, [section.headline, section.explanation])),
+        _aligned(section.table) if section.table else [],
+        _aligned(TextTable([], measures)),
+    ]
+    return list(filter(None, parts))
+
+
 def _checks(subject: Subject) -> list[list[str]]:
-    points, fit = subject.points, subject.fit
+    points, fit = subject.points, require_least_squares(subject.fit, "--checks is")
     lines = []
     for each in run_checks(points, fit).findings:
         lines.append(f"{each.title}: {each.verdict}. {each.evidence}")
         if each.next_step:
             lines.append(f"  {each.next_step.text}")
     if robust := theil_sen(points, fit):
-        lines.append(f"{robust.text}.")
-    limits = limits_of(fit)
-    found = [] if limits.decision is None else _aligned(limits_table(fit, limits))
+        lines.append(f"Theil-Sen slope {number(robust.slope, 4)}.")
+    limits = limits_section(fit)
     anova = _aligned(anova_table(fit, lack_of_fit(points, fit)))
-    return [anova, lines, [*found, *filter(None, [limits.reason])]]
+    return [anova, lines, [*chain(*_parts(limits)), *limits.notes]]
 
 
 def _rows(subject: Subject) -> list[str]:

@@ -71,15 +71,15 @@ def _from_1(manifest: Json) -> None:
     }
     if learning.get("slope") is not None:
         line = {"intercept": learning["intercept"] or 0.0, "slope": learning["slope"]}
-        settings["your_lines"] = [{"scale": _scale(manifest), **line}]
+        settings["your_lines"] = [_place(manifest) | line]
     settings["figure"] = take("figure")
     settings["source"] = _source_from_1(manifest.pop("source"), take("import"))
 
 
-def _scale(manifest: Json) -> str:
+def _place(manifest: Json) -> Json:
     settings = decoded(Settings, manifest["settings"])
     x, y = (manifest["table"]["columns"][index]["kind"] for index in (settings.x, settings.y))
-    return scale_of(settings, Kind(x), Kind(y))
+    return {"x": settings.x, "y": settings.y, "scale": scale_of(settings, Kind(x), Kind(y))}
 
 
 def _positive(text: str, manifest: Json) -> float | None:

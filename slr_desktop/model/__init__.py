@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from slr_desktop.model.arrays import document_of, fit_line
 from slr_desktop.model.equation import equation_text
 from slr_desktop.model.errors import FitError, InputError
-from slr_desktop.model.fit import Anova, Coefficient, Fit
+from slr_desktop.model.lines.least_squares import Anova, Fit
+from slr_desktop.model.lines.line import Coefficient, Line
 from slr_desktop.model.prediction import Prediction, Predictions
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ __all__ = [
     "Fit",
     "FitError",
     "InputError",
+    "Line",
     "Prediction",
     "Predictions",
     "analyse",

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from slr_desktop.model import diagnostics
-from slr_desktop.model.arrays import document_of, fit_of
+from slr_desktop.model.arrays import Options, document_of, fit_of
 from slr_desktop.model.calibration import Estimate, back_calculate, estimate_samples
 from slr_desktop.model.diagnostics import Checks, LackOfFit, TheilSen
 from slr_desktop.model.document import Document
 from slr_desktop.model.equation import equation_text
 from slr_desktop.model.limits import Limits, limits_of
+from slr_desktop.model.lines.least_squares import require_least_squares
 from slr_desktop.model.points import Points, Status
 from slr_desktop.model.questions import Sample
 from slr_desktop.model.table import Floats, Rows
@@ -70,11 +71,14 @@ class Analysis:
 
     @cached_property
     def checks(self) -> Checks:
-        return diagnostics.run_checks(self._points, self.fit)
+        return diagnostics.run_checks(
+            self._points, require_least_squares(self.fit, "The checks are")
+        )
 
     @cached_property
     def lack_of_fit(self) -> LackOfFit | None:
-        return diagnostics.lack_of_fit(self._points, self.fit)
+        fit = require_least_squares(self.fit, "The test of lack of fit is")
+        return diagnostics.lack_of_fit(self._points, fit)
 
     @cached_property
     def theil_sen(self) -> TheilSen | None:
@@ -104,19 +108,7 @@ class Analysis:
 
 
 def analyse(
-    x: ArrayLike,
-    y: ArrayLike,
-    *,
-    level: float = 0.95,
-    model: str = "linear",
-    origin: bool = False,
-    weights: ArrayLike | None = None,
-    sd: ArrayLike | None = None,
-    alpha: float = 0.05,
+    x: ArrayLike, y: ArrayLike, *, method: str = "least-squares", **options: Unpack[Options]
 ) -> Analysis:
     """As `fit_line`, but it keeps the rows. `alpha` is the error rate of the limits."""
-    return Analysis(
-        document_of(
-            x, y, level=level, model=model, origin=origin, weights=weights, sd=sd, alpha=alpha
-        )
-    )
+    return Analysis(document_of(x, y, method=method, **options))

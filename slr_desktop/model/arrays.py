@@ -2,20 +2,35 @@
 
 from __future__ import annotations
 
+from typing import TypedDict, Unpack, overload
+
 from numpy.typing import ArrayLike
 
 from slr_desktop.model.document import Document
 from slr_desktop.model.errors import FitError, InputError
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import (
+    Fit,
+)
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.settings import Model, Settings, Weighting
 from slr_desktop.model.table import Column, Table, as_values
 from slr_desktop.model.wording import unusable_rows
+
+
+class Options(TypedDict, total=False):
+    level: float
+    model: str
+    origin: bool
+    weights: ArrayLike | None
+    sd: ArrayLike | None
+    alpha: float
 
 
 def document_of(
     x: ArrayLike,
     y: ArrayLike,
     *,
+    method: str = "least-squares",
     level: float = 0.95,
     model: str = "linear",
     origin: bool = False,
@@ -41,6 +56,7 @@ def document_of(
     elif sd is not None:
         columns, weighting = [*columns, _column("sd", sd)], Weighting.SD
     settings = Settings(
+        method=method,
         level=level,
         alpha=alpha,
         model=Model(model),
@@ -51,22 +67,18 @@ def document_of(
     return Document(Table.of(columns), settings)
 
 
+@overload
+def fit_line(x: ArrayLike, y: ArrayLike, **options: Unpack[Options]) -> Fit: ...
+@overload
+def fit_line(x: ArrayLike, y: ArrayLike, *, method: str, **options: Unpack[Options]) -> Line: ...
 def fit_line(
-    x: ArrayLike,
-    y: ArrayLike,
-    *,
-    level: float = 0.95,
-    model: str = "linear",
-    origin: bool = False,
-    weights: ArrayLike | None = None,
-    sd: ArrayLike | None = None,
-) -> Fit:
+    x: ArrayLike, y: ArrayLike, *, method: str = "least-squares", **options: Unpack[Options]
+) -> Line:
     """Fit y to x, skipping rows with NaN or None. Raises `FitError` where there is no line."""
-    document = document_of(x, y, level=level, model=model, origin=origin, weights=weights, sd=sd)
-    return fit_of(document)
+    return fit_of(document_of(x, y, method=method, **options))
 
 
-def fit_of(document: Document) -> Fit:
+def fit_of(document: Document) -> Line:
     """Raises `FitError` where there is no line, or a complete row would be left out unasked."""
     result = document.result
     if problem := unusable_rows(document.points, result):

@@ -10,18 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from slr_desktop.model.errors import InputError
-from slr_desktop.model.fit import Fit
 from slr_desktop.model.limits import Limits, limits_of
+from slr_desktop.model.lines.least_squares import (
+    Fit,
+)
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import level_text
 from slr_desktop.model.points import Chunk
-from slr_desktop.model.prediction import (
-    ONE_MORE_POINT,
-    TOO_FAR,
-    defined,
-    new_weights,
-    unweighted_reason,
-)
-from slr_desktop.model.questions import Sample
+from slr_desktop.model.prediction import TOO_FAR, defined
+from slr_desktop.model.questions import Sample, check_new_observation
 from slr_desktop.model.table import Floats, Kind
 
 
@@ -60,7 +57,7 @@ class BackCalculated(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def back_calculate(fit: Fit, chunk: Chunk) -> BackCalculated:
+def back_calculate(fit: Line, chunk: Chunk) -> BackCalculated:
     found = _in_data_units(fit, fit.solve(fit.y.forward(chunk.y)))
     found = np.where(fit.residuals(chunk.x, chunk.y) == 0, chunk.x if fit.b else np.nan, found)
     error = 100 * (found - chunk.x) / np.abs(chunk.x)
@@ -69,20 +66,21 @@ def back_calculate(fit: Fit, chunk: Chunk) -> BackCalculated:
 
 
 def estimate_samples(
-    fit: Fit,
+    fit: Line,
     samples: Sequence[Sample],
     *,
     new_weight: float | None = None,
     new_sd: float | None = None,
 ) -> list[Estimate]:
     """`new_weight` or `new_sd` is that of one reading, as in `Fit.predict`."""
+    check_new_observation(new_weight, new_sd)
     limits = limits_of(fit) if samples else Limits()
     return [_estimate(fit, sample, limits, new_weight, new_sd) for sample in samples]
 
 
 @np.errstate(all="ignore")
 def _estimate(
-    fit: Fit, sample: Sample, limits: Limits, new_weight: float | None, new_sd: float | None
+    fit: Line, sample: Sample, limits: Limits, new_weight: float | None, new_sd: float | None
 ) -> Estimate:
     if reason := _unreadable(fit, sample):
         return Estimate(sample, reason=reason)
@@ -94,11 +92,11 @@ def _estimate(
         flat = f"The line is flat, so {fit.y.name} says nothing about {fit.x.name}."
         return Estimate(sample, defined(y[0]), reason=TOO_FAR if fit.b else flat)
     known = Estimate(sample, defined(y[0]), scaled, flags=_flags(fit, float(at[0]), limits))
-    if fit.residual_se is None or fit.t_critical is None:
-        return known._replace(reason=ONE_MORE_POINT)
-    own = float(1 / new_weights(fit, x, y, new_weight, new_sd)[0]) / len(sample.readings)
+    if not isinstance(fit, Fit) or fit.residual_se is None or fit.t_critical is None:
+        return known._replace(reason=fit.no_intervals)
+    own = float(1 / fit.new_weights(x, y, new_weight, new_sd)[0]) / len(sample.readings)
     if math.isnan(own):
-        return known._replace(reason=unweighted_reason(fit))
+        return known._replace(reason=fit.unweighted_reason)
 
     scatter = fit.residual_se / abs(fit.b)
     se = scatter * math.sqrt(own + fit.variance_factor(at)[0])
@@ -122,7 +120,7 @@ def _estimate(
     )
 
 
-def _unreadable(fit: Fit, sample: Sample) -> str:
+def _unreadable(fit: Line, sample: Sample) -> str:
     if not sample.readings or not all(map(math.isfinite, sample.readings)):
         raise InputError("A sample needs one or more readings, each a number.")
     if not 0 < sample.dilution < math.inf:
@@ -134,12 +132,12 @@ def _unreadable(fit: Fit, sample: Sample) -> str:
     return ""
 
 
-def _in_data_units(fit: Fit, at: Floats) -> Floats:
+def _in_data_units(fit: Line, at: Floats) -> Floats:
     x = fit.x.back(at)
     return np.where(np.isfinite(x) & ~(fit.x.logged & (x == 0)), x, np.nan)
 
 
-def _flags(fit: Fit, at: float, limits: Limits) -> tuple[Flag, ...]:
+def _flags(fit: Line, at: float, limits: Limits) -> tuple[Flag, ...]:
     spread = fit.summary.x
     slack = 1e-9 * spread.span  # A standard's own reading is not outside the range.
     amounts = fit.x.kind is Kind.NUMBER

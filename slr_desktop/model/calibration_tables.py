@@ -7,15 +7,15 @@ from collections.abc import Sequence
 
 from slr_desktop.model.calibration import Estimate, back_calculate
 from slr_desktop.model.equation import finest_step
-from slr_desktop.model.fit import Fit
 from slr_desktop.model.limits import METHOD, Limits, limits_of
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import UNDEFINED, exact, level_text, number
 from slr_desktop.model.points import Points, Status, Where
 from slr_desktop.model.table import Kind
-from slr_desktop.model.tables import TextTable
+from slr_desktop.model.text_tables import TextTable
 
 
-def x_text(fit: Fit, value: float | None, dilution: float = 1.0) -> str:
+def x_text(fit: Line, value: float | None, dilution: float = 1.0) -> str:
     """A computed x in data units, to four digits of the standards' range or of itself."""
     if value is None or math.isnan(value):
         return UNDEFINED
@@ -25,7 +25,7 @@ def x_text(fit: Fit, value: float | None, dilution: float = 1.0) -> str:
     return fit.x.rounded_text(value, step, digits=4, padded=True)
 
 
-def estimate_table(fit: Fit, estimates: Sequence[Estimate]) -> TextTable:
+def estimate_table(fit: Line, estimates: Sequence[Estimate]) -> TextTable:
     """Names and dilutions have a column only where a sample has one."""
     samples = [each.sample for each in estimates]
     level = level_text(fit.settings.level)
@@ -38,20 +38,23 @@ def estimate_table(fit: Fit, estimates: Sequence[Estimate]) -> TextTable:
         columns.append(("Dilution", [exact(sample.dilution) for sample in samples]))
     columns += [
         (fit.x.name, [x_text(fit, each.x, each.sample.dilution) for each in estimates]),
-        (f"{level} interval", [_interval_text(fit, each) for each in estimates]),
-        (f"Std. error{unit}", [number(each.se, 3, padded=True) for each in estimates]),
-        ("", [", ".join(each.flags) for each in estimates]),
     ]
+    if not fit.no_intervals:
+        columns += [
+            (f"{level} interval", [_interval_text(fit, each) for each in estimates]),
+            (f"Std. error{unit}", [number(each.se, 3, padded=True) for each in estimates]),
+        ]
+    columns.append(("", [", ".join(each.flags) for each in estimates]))
     rows = zip(*(texts for _, texts in columns), strict=True)
     return TextTable([name for name, _ in columns], [list(row) for row in rows])
 
 
-def sample_noun(fit: Fit) -> str:
+def sample_noun(fit: Line) -> str:
     """A date or a time is not found from a sample."""
     return "sample" if fit.x.kind is Kind.NUMBER else "reading"
 
 
-def unchecked_note(fit: Fit) -> str:
+def unchecked_note(fit: Line) -> str:
     """Says so if amounts could not be held against the limits, lest no flag be taken for a pass."""
     limits = limits_of(fit)
     if fit.x.kind is not Kind.NUMBER or not limits.reason:
@@ -60,13 +63,13 @@ def unchecked_note(fit: Fit) -> str:
     return f"No {which} limit was checked. {limits.reason}"
 
 
-def estimate_notes(fit: Fit, estimates: Sequence[Estimate]) -> list[str]:
+def estimate_notes(fit: Line, estimates: Sequence[Estimate]) -> list[str]:
     """Each distinct reason why something in the table is undefined or was not checked."""
     reasons = [*(each.reason for each in estimates), unchecked_note(fit)]
     return list(dict.fromkeys(filter(None, reasons)))
 
 
-def _reading_text(fit: Fit, estimate: Estimate) -> str:
+def _reading_text(fit: Line, estimate: Estimate) -> str:
     readings = estimate.sample.readings
     if len(readings) == 1:
         return fit.y.text(readings[0])
@@ -75,7 +78,7 @@ def _reading_text(fit: Fit, estimate: Estimate) -> str:
     return f"{mean} (mean of {len(readings):,})"
 
 
-def _interval_text(fit: Fit, estimate: Estimate) -> str:
+def _interval_text(fit: Line, estimate: Estimate) -> str:
     low, high = (
         x_text(fit, end, estimate.sample.dilution) for end in (estimate.low, estimate.high)
     )
@@ -86,7 +89,7 @@ def _interval_text(fit: Fit, estimate: Estimate) -> str:
     return f"{low} or more" if estimate.high is None else f"{low} to {high}"
 
 
-def standards_table(points: Points, fit: Fit, where: Where = slice(None)) -> TextTable:
+def standards_table(points: Points, fit: Line, where: Where = slice(None)) -> TextTable:
     """The used rows among `where`, each read back through the line."""
     chunk = points.at(where)
     rows = points.numbers(where)[chunk.status == Status.USED.value]
@@ -107,7 +110,7 @@ def standards_table(points: Points, fit: Fit, where: Where = slice(None)) -> Tex
     )
 
 
-def limits_table(fit: Fit, limits: Limits) -> TextTable:
+def limits_table(fit: Line, limits: Limits) -> TextTable:
     """Show `limits.reason` with it, or in its place when `limits.decision` is None."""
     values = {
         "Decision limit": limits.decision,

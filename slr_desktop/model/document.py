@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from slr_desktop.model.edits import move_point
-from slr_desktop.model.errors import FitError
-from slr_desktop.model.fit import Fit
-from slr_desktop.model.points import Held, Points, Status, blocks
+from slr_desktop.model.errors import FitError, Progress, no_progress
+from slr_desktop.model.lines.line import Given, Line
+from slr_desktop.model.lines.methods import method_called
+from slr_desktop.model.points import Chunk, Held, Points, Status, blocks
 from slr_desktop.model.result import Result
 from slr_desktop.model.settings import Settings
 from slr_desktop.model.steps import Edit, State, Step
@@ -23,6 +24,8 @@ from slr_desktop.model.variable import Variable
 
 TALLY_ROWS = 262_144
 """An edit recomputes this many rows in a few milliseconds, and leaves few tallies to merge."""
+LIVE_ROWS = 700
+"""Up to here, a method that reads every row still fits within a frame."""
 _FEWEST_TO_SHARE = 1_000_000
 """Fewer rows are done before threads would pay."""
 
@@ -84,6 +87,8 @@ class Document:
         block_rows: int = TALLY_ROWS,
     ) -> None:
         self._block_rows = block_rows
+        self.defers = False
+        """If set, an edit leaves a slow refit pending, for `catching_up` to finish."""
         self._state = State(Table.empty() if table is None else table, settings or Settings())
         self.settings.check_against(self.table)
         self.revision = 0
@@ -155,9 +160,39 @@ class Document:
         )
         tallies = [fresh.get(index) or self._tallies[index] for index in range(len(parts))]
         drawn = int(np.count_nonzero(self.table.drawn))
-        result = _result(points, _total(tallies), len(moved), drawn)
+        result = self._result(points, _total(tallies), len(moved), drawn)
         self._tallies = tallies  # Last, so that a failure above leaves them as they were.
         return result
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether a refit takes too long to follow a drag."""
+        return method_called(self.settings.method).needs_rows and len(self.table) > LIVE_ROWS
+
+    def _result(self, points: Points, total: Tally, moved: int, drawn: int) -> Result:
+        lines, settings = _Lines(points, total), self.settings
+        waiting = f"Working out the line by {method_called(settings.method).method}…"
+        result = Result(settings, lines.x, lines.y, None, waiting, None, total.counts, moved, drawn)
+        result = replace(result, added=len(points.added_rows()))
+        if self.is_slow and self.defers:
+            return replace(result, pending=True)
+        return _completed(result, lines)
+
+    def catching_up(self) -> Callable[[Progress], Result]:
+        """The work that a pending result waits for. It may run on any thread."""
+        points, total, result = self.points.view(), _total(self._tallies), self.result
+        return lambda progress: _completed(result, _Lines(points, total, progress))
+
+    def caught_up(self, result: Result) -> None:
+        """Takes that work's result. The caller has seen to it that no edit came between."""
+        fit, refusal, before = result.fit, result.refusal, result.before
+        self.result = replace(self.result, fit=fit, refusal=refusal, before=before, pending=False)
+
+
+def _completed(result: Result, lines: _Lines) -> Result:
+    fit, refusal = lines.now()
+    before = lines.before() if result.moved else None
+    return replace(result, fit=fit, refusal=refusal, before=before, pending=False)
 
 
 class Drag:
@@ -165,7 +200,7 @@ class Drag:
 
     def __init__(self, document: Document, row: int, rest: Tally, others_moved: int) -> None:
         self._document, self._rest, self._others_moved = document, rest, others_moved
-        self.row = row
+        self.row, self._points, self._lags = row, document.points, document.is_slow
         self._point = document.points.as_entered(as_rows(row))
         self._entered = self._point.summarise(self._point.at())
         columns, settings = self._point.table.columns, document.settings
@@ -179,32 +214,51 @@ class Drag:
         moved = self._others_moved + (
             (x, y) != self._home and not own.counts[Status.OUTSIDE_SUBSET]
         )
-        resting = self._document.result
-        held = Held(self.row, x, y)
-        return _result(self._point, total, moved, resting.drawn, held)
+        resting, held = self._document.result, Held(self.row, x, y)
+        lines = _Lines(self._points.holding(held), total)
+        before = (resting.before if resting.moved else resting.fit) if moved else None
+        fit, refusal = (None, "The line catches up when you let go.") if self._lags else lines.now()
+        counts, settings = total.counts, resting.settings
+        return Result(
+            settings,
+            lines.x,
+            lines.y,
+            fit,
+            refusal,
+            before,
+            counts,
+            moved,
+            resting.drawn,
+            held,
+            resting.added,
+            self._lags,
+        )
 
     def edit(self, x: float, y: float) -> Edit:
         return move_point(self._document.points, self.row, x, y)
 
 
-def _result(
-    points: Points,
-    total: Tally,
-    moved: int,
-    drawn: int,
-    held: Held | None = None,
-) -> Result:
-    columns, settings = points.table.columns, points.settings
-    # A date origin comes from the entered values, so that it holds still during a drag.
-    x = Variable.of(columns[settings.x], settings.model.logs_x, total.entered.x.low)
-    y = Variable.of(columns[settings.y], settings.model.logs_y, total.entered.y.low)
+class _Lines:
+    """Fits the line of some points, and that of the same points with every move taken back."""
 
-    def attempt(summary: Summary) -> tuple[Fit | None, str]:
+    def __init__(self, points: Points, total: Tally, progress: Progress = no_progress) -> None:
+        columns, settings = points.table.columns, points.settings
+        self._points, self._total, self._progress = points, total, progress
+        # A date origin comes from the entered values, so that it holds still during a drag.
+        self.x = Variable.of(columns[settings.x], settings.model.logs_x, total.entered.x.low)
+        self.y = Variable.of(columns[settings.y], settings.model.logs_y, total.entered.y.low)
+
+    def _attempt(self, summary: Summary, used: Callable[[], Chunk]) -> tuple[Line | None, str]:
+        settings = self._points.settings
+        given = Given(summary, settings, self.x, self.y, used, self._progress)
         try:
-            return Fit.of(summary, settings, x, y), ""
+            return method_called(settings.method).of(given), ""
         except FitError as error:
             return None, str(error)
 
-    fit, refusal = attempt(total.summary)
-    before = attempt(total.entered)[0] if moved else None
-    return Result(settings, x, y, fit, refusal, before, total.counts, moved, drawn, held)
+    def now(self) -> tuple[Line | None, str]:
+        """The line, or why there is none."""
+        return self._attempt(self._total.summary, lambda: self._points.at().used())
+
+    def before(self) -> Line | None:
+        return self._attempt(self._total.entered, self._points.used_as_entered)[0]

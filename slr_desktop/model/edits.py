@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 import numpy as np
 
+from slr_desktop.model.column_edits import new_columns
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.numbers import cell_text, counted
 from slr_desktop.model.points import Points
 from slr_desktop.model.settings import Settings
 from slr_desktop.model.steps import (
+    ArrangeColumns,
     ChangeSettings,
     DeleteRows,
     DescribeColumn,
     Edit,
     InsertRows,
     PutCells,
-    ReplaceColumnsFrom,
     ReplaceTable,
     SetMark,
     Step,
@@ -48,10 +48,12 @@ def move_point(points: Points, row: int, x: float, y: float) -> Edit:
 
 
 def restore_moves(points: Points) -> Edit:
-    rows = points.moved_rows()
+    rows, added = points.moved_rows(), points.added_rows()
     entered = points.as_entered(rows).table.columns
-    steps = (PutCells(index, rows, entered[index]) for index in points.settings.fitted_columns)
-    return Edit(f"Restore {counted(len(rows), 'moved point')}", tuple(steps))
+    steps: list[Step] = [PutCells(i, rows, entered[i]) for i in points.settings.fitted_columns]
+    if len(added):
+        steps.append(DeleteRows(added))
+    return Edit(f"Restore {counted(len(rows), 'point')}", tuple(steps))
 
 
 def keep_moves(points: Points) -> Edit:
@@ -60,7 +62,7 @@ def keep_moves(points: Points) -> Edit:
         PutCells(index, rows, replace(points.table.columns[index].take(rows), entered={}))
         for index in points.settings.fitted_columns
     )
-    return Edit(f"Keep {counted(len(rows), 'moved point')}", (*steps, SetMark("drawn", rows, True)))
+    return Edit(f"Keep {counted(len(rows), 'point')}", (*steps, SetMark("drawn", rows, True)))
 
 
 def _new_rows(points: Points, how_many: int) -> Table:
@@ -72,8 +74,10 @@ def _new_rows(points: Points, how_many: int) -> Table:
 
 
 def add_point(points: Points, x: float, y: float) -> Edit:
+    """A what-if too: its cells remember that nothing was entered in them."""
     settings, new = points.settings, _new_rows(points, 1)
-    new.columns[settings.x].values[0], new.columns[settings.y].values[0] = x, y
+    for index, value in ((settings.x, x), (settings.y, y)):
+        new.columns[index].values[0], new.columns[index].entered = value, {0: np.nan}
     new.drawn[0] = True
     return Edit("Add point", (InsertRows(as_rows(len(points)), new),))
 
@@ -97,8 +101,8 @@ def write_cells(
         steps.append(InsertRows(added, _new_rows(points, len(added))))
     columns = table.columns
     if max(cells) >= len(columns):
-        extra = _new_columns(table, max(cells) + 1 - len(columns), max(len(table), rows[-1] + 1))
-        steps.append(ReplaceColumnsFrom(len(columns), extra))
+        extra = new_columns(table, max(cells) + 1 - len(columns), max(len(table), rows[-1] + 1))
+        steps.append(ArrangeColumns([*range(len(columns)), *extra]))
         columns = columns + extra
     names = _checked_names(columns, names)
     for index, new in cells.items():
@@ -111,7 +115,19 @@ def write_cells(
     if settings.x in cells and settings.y in cells:
         other = _other_points(points, rows, cells[settings.x].values, cells[settings.y].values)
         steps += [SetMark("drawn", other, False), SetMark("excluded", other, False)]
-    return Edit(name, tuple(steps))
+    return Edit(name, (*steps, *_adopted(points, rows, cells)))
+
+
+def _adopted(points: Points, rows: Rows, written: Collection[int]) -> list[Step]:
+    """Typing in the row of an added point keeps it, so that Restore cannot take the typing away."""
+    added = points.added_rows()
+    if not len(rows := added[np.isin(added, rows)]):
+        return []
+    return [
+        PutCells(index, rows, replace(points.table.columns[index].take(rows), entered={}))
+        for index in (points.settings.x, points.settings.y)
+        if index not in written
+    ]
 
 
 def _still_moved(old: Column, rows: Rows, new: Column) -> Column:
@@ -133,18 +149,6 @@ def _shuffled(cells: Column, order: Rows) -> Column:
     return replace(cells, values=cells.values[order], unreadable=unreadable)
 
 
-def _new_columns(table: Table, how_many: int, length: int) -> list[Column]:
-    taken = {column.name.casefold() for column in table.columns}
-    names = (f"Column {number}" for number in count(len(table.columns) + 1))
-    free = (name for name in names if name.casefold() not in taken)
-    return [Column(next(free), np.full(length, np.nan)) for _ in range(how_many)]
-
-
-def add_column(table: Table) -> Edit:
-    new = _new_columns(table, 1, len(table))
-    return Edit("Add column", (ReplaceColumnsFrom(len(table.columns), new),))
-
-
 def clear_cells(points: Points, rows: Rows, columns: Sequence[int], name: str = "Clear") -> Edit:
     rows = np.sort(rows)
     blanks = {index: points.table.columns[index].blank(len(rows)) for index in columns}
@@ -153,7 +157,8 @@ def clear_cells(points: Points, rows: Rows, columns: Sequence[int], name: str = 
 
 def repeated(cell: Column, how_many: int) -> Column:
     # A what-if must not multiply into values that look entered.
-    values = np.full(how_many, cell.entered.get(0, cell.values[0]))
+    entered = cell.entered.get(0, np.nan)
+    values = np.full(how_many, cell.values[0] if np.isnan(entered) else entered)
     unreadable = dict.fromkeys(range(how_many), cell.unreadable[0]) if cell.unreadable else {}
     return replace(cell, values=values, unreadable=unreadable, entered={})
 

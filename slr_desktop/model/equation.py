@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import DAY, date_text, exact, magnitude, number
 from slr_desktop.model.settings import Notation
 from slr_desktop.model.summary import Spread
@@ -19,7 +19,7 @@ _LARGEST_WHOLE = 1e9
 _SHORTEST_MONTH = 28
 
 
-def y_step(fit: Fit) -> float:
+def y_step(fit: Line) -> float:
     """The last digit of y worth showing, on the fitted scale.
 
     That is five digits of y, four of its range, and enough to tell an interval's ends apart.
@@ -27,7 +27,7 @@ def y_step(fit: Fit) -> float:
     """
     y = fit.summary.y
     steps = [1e-5 if fit.y.logged else y.reach * 1e-4, y.span * 1e-3]
-    steps.append((fit.residual_se or 0) / math.sqrt(fit.summary.weight) / 10)
+    steps.append(fit.height_error / 10)
     if fit.y.logged and 0 < y.high < math.log(_LARGEST_WHOLE):
         steps.append(0.5 / math.exp(y.high))
     elif not fit.y.logged and 1 < y.reach < _LARGEST_WHOLE:
@@ -41,7 +41,7 @@ def finest_step(variable: Variable, spread: Spread) -> float:
     return DAY if in_days and spread.span >= _SHORTEST_MONTH else 0.0
 
 
-def y_text(fit: Fit, value: float | None, *, padded: bool = False) -> str:
+def y_text(fit: Line, value: float | None, *, padded: bool = False) -> str:
     """A predicted y in data units, to the last digit that the shown equation reproduces."""
     if value is None or not math.isfinite(value) or (fit.y.logged and value <= 0):
         return number(None)
@@ -60,7 +60,7 @@ def y_text(fit: Fit, value: float | None, *, padded: bool = False) -> str:
     return fit.y.rounded_text(value, step, digits=3, padded=padded)
 
 
-def coefficient_steps(fit: Fit) -> tuple[float, float]:
+def coefficient_steps(fit: Line) -> tuple[float, float]:
     """The last digits of intercept and slope that matter, up to one range beyond the data."""
     step = y_step(fit)
     return step / 10, step / (fit.summary.x.reach + fit.summary.x.span)
@@ -77,7 +77,7 @@ def symbol(variable: Variable) -> str:
     return f"[{variable.name}]" if reads_as_arithmetic else variable.name
 
 
-def equation_text(fit: Fit, *, full: bool = False, padded: bool = False) -> str:
+def equation_text(fit: Line, *, full: bool = False, padded: bool = False) -> str:
     """`full` gives every digit; `padded` keeps trailing zeros, so a drag does not jitter."""
 
     def text(value: float, step: float) -> str:

@@ -8,7 +8,8 @@ from slr_desktop.model.calibration import Estimate, Flag
 from slr_desktop.model.calibration_tables import sample_noun
 from slr_desktop.model.diagnostics.anova import LackOfFit
 from slr_desktop.model.diagnostics.finding import p_text
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import Fit
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import level_text
 from slr_desktop.model.settings import Weighting
 
@@ -38,7 +39,7 @@ def _lack_note(fit: Fit, lack: LackOfFit | None) -> str:
     return f"No lack of fit {level}: the points miss the line about as much as replicates differ."
 
 
-def flag_notes(fit: Fit, estimates: Sequence[Estimate]) -> list[str]:
+def flag_notes(fit: Line, estimates: Sequence[Estimate]) -> list[str]:
     """One sentence for each flag that is raised, with its samples; unnamed ones by their place."""
     flagged: dict[Flag, list[str]] = {}
     for place, each in enumerate(estimates, 1):

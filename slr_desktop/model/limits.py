@@ -8,7 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from slr_desktop.model.distributions import t_above
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import (
+    Fit,
+    only_for_least_squares,
+)
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import exact
 from slr_desktop.model.settings import Model, Weighting
 from slr_desktop.model.table import Kind
@@ -28,7 +32,9 @@ class Limits(NamedTuple):
     """Why a limit is undefined; empty when none is."""
 
 
-def limits_of(fit: Fit) -> Limits:
+def limits_of(fit: Line) -> Limits:
+    if not isinstance(fit, Fit):
+        return Limits(reason=only_for_least_squares(fit, "The DIN 32645 limits are"))
     if reason := _why_not(fit):
         return Limits(reason=reason)
     alpha, scatter = fit.settings.alpha, (fit.residual_se or 0.0) / abs(fit.b)

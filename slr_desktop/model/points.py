@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -125,11 +126,24 @@ class Points:
         return np.concatenate([NO_ROWS, *found])
 
     def moved_rows(self) -> Rows:
+        """Those of the what-if, added ones included."""
         columns = (self.table.columns[index] for index in self.settings.fitted_columns)
         rows = np.array(sorted({row for column in columns for row in column.entered}), np.intp)
         if (subset := self.settings.subset_column) is None:
             return rows
         return rows.compress(self.table.columns[subset].values[rows] == self.settings.subset_value)
+
+    def added_rows(self) -> Rows:
+        """Those that were added on the plot and not yet kept."""
+        rows, columns = self.moved_rows(), self.table.columns
+        x, y = columns[self.settings.x].entered, columns[self.settings.y].entered
+        return rows[
+            [math.isnan(x.get(row, 0)) and math.isnan(y.get(row, 0)) for row in rows.tolist()]
+        ]
+
+    def displaced_rows(self) -> Rows:
+        """Those that were moved from where they were entered."""
+        return np.setdiff1d(self.moved_rows(), self.added_rows())
 
     def drawn_rows(self) -> Rows:
         return np.flatnonzero(self.table.drawn)
@@ -141,6 +155,15 @@ class Points:
             column.values[list(column.entered)] = list(column.entered.values())
             column.entered = {}
         return Points(table, self.settings)
+
+    def used_as_entered(self) -> Chunk:
+        """The rows that would be in the fit with every move taken back."""
+        shared = self.table.view()
+        for index in self.settings.fitted_columns:
+            column = shared.columns[index]
+            shared.columns[index] = replace(column, values=column.values.copy())
+            shared.columns[index].values[list(column.entered)] = list(column.entered.values())
+        return Points(shared, self.settings).at().used()
 
     def view(self) -> Points:
         """For work on another thread; see `Table.view`."""

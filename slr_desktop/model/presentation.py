@@ -81,13 +81,19 @@ class Views:
 class PlacedLine:
     """A learner's own line."""
 
+    x: int
+    y: int
     scale: str
-    """The choice of columns and model, since its numbers mean nothing in another."""
+    """The columns, and their kinds and the model, since its numbers mean nothing in others."""
     intercept: float
     slope: float
     x_origin: float | None = None
     y_origin: float | None = None
     """Dates are counted from the earliest, so an edit can change what an intercept means."""
+
+    @property
+    def place(self) -> tuple[int, int, str]:
+        return self.x, self.y, self.scale
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from slr_desktop.model.calibration import Estimate, estimate_samples
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import (
+    Fit,
+    least_squares,
+    only_for_least_squares,
+)
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.points import SKIPPED, Held, Status
 from slr_desktop.model.prediction import Predictions
 from slr_desktop.model.questions import Questions
@@ -20,16 +25,28 @@ class Result:
     settings: Settings
     x: Variable
     y: Variable
-    fit: Fit | None
+    fit: Line | None
     refusal: str
     """Why there is no fit."""
-    before: Fit | None
+    before: Line | None
     """The fit of the entered values, while any point is moved."""
     counts: tuple[int, ...]
     """The number of rows of each `Status`."""
     moved: int
+    """The points of the what-if, of which `added` were added."""
     drawn: int
     held: Held | None = None
+    added: int = 0
+    pending: bool = False
+    """There is no fit yet, since the method is slow on so many rows."""
+
+    @property
+    def least_squares(self) -> Fit | None:
+        return least_squares(self.fit)
+
+    def no_least_squares(self, what: str) -> str:
+        """Why `what` cannot be had, where `least_squares` is None."""
+        return only_for_least_squares(self.fit, what) if self.fit else self.refusal
 
     @property
     def questions(self) -> Questions:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -9,12 +10,12 @@ import numpy as np
 
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.presentation import FigureOptions, PlacedLine, ReportOptions, Views
-from slr_desktop.model.questions import Questions
+from slr_desktop.model.questions import Questions, Typed
 from slr_desktop.model.source import Note, Source, notes_about
 from slr_desktop.model.table import Floats, Table
 
 _BESIDE_THE_FIT = ("questions", "views", "your_lines", "figure", "report", "source")
-_BESIDE_THE_POINTS = ("level", "through_origin", "label_column", "alpha", "notation")
+_BESIDE_THE_POINTS = ("method", "level", "through_origin", "label_column", "alpha", "notation")
 
 
 class Model(StrEnum):
@@ -62,6 +63,7 @@ class Settings:
     y: int = 1
     level: float = 0.95
     model: Model = Model.LINEAR
+    method: str = "least-squares"
     through_origin: bool = False
     weighting: Weighting = Weighting.NONE
     weight_column: int | None = None
@@ -115,6 +117,42 @@ class Settings:
     def notes(self) -> list[Note]:
         """The reader's, as far as they bear on the result."""
         return notes_about(self.source.notes, self.used_columns) if self.source else []
+
+    def following(self, order: Sequence[int | None]) -> Settings:
+        """The same choices once the columns stand in this order, where None is a new column.
+
+        This is the one place that knows which settings name a column.
+        """
+        places = {old: new for new, old in enumerate(order) if old is not None}
+
+        def place(old: int | None) -> int | None:
+            return None if old is None else places.get(old)
+
+        def typed(old: Typed) -> Typed:
+            return replace(old, column=places.get(old.column, -1)) if old.text else old
+
+        asked, source = self.questions, self.source
+        if source is not None:
+            notes = (n for n in source.notes if n.column is None or n.column in places)
+            source = replace(
+                source,
+                names=tuple(None if old is None else source.name_of(old) for old in order),
+                notes=tuple(replace(note, column=place(note.column)) for note in notes),
+            )
+        lines = (line for line in self.your_lines if line.x in places and line.y in places)
+        return replace(
+            self,
+            x=places[self.x],
+            y=places[self.y],
+            weight_column=place(self.weight_column),
+            label_column=place(self.label_column),
+            subset_column=place(self.subset_column),
+            questions=replace(
+                asked, typed_x=typed(asked.typed_x), typed_samples=typed(asked.typed_samples)
+            ),
+            your_lines=tuple(replace(line, x=places[line.x], y=places[line.y]) for line in lines),
+            source=source,
+        )
 
     def check_against(self, table: Table) -> None:
         for index in (*self.fitted_columns, self.label_column, self.subset_column):

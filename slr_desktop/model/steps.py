@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -81,15 +82,21 @@ class DescribeColumn:
 
 
 @dataclass(frozen=True, eq=False)
-class ReplaceColumnsFrom:
-    first: int
-    columns: list[Column]
+class ArrangeColumns:
+    order: Sequence[int | Column]
+    """The columns afterwards: each the place of a present one, or a new one."""
+
+    @property
+    def places(self) -> dict[int, int]:
+        """Where each column that stays comes to stand."""
+        return {old: new for new, old in enumerate(self.order) if isinstance(old, int)}
 
     def apply(self, state: State) -> Step:
-        if self.first + len(self.columns) > MAX_COLUMNS:
+        if len(self.order) > MAX_COLUMNS:
             raise InputError(f"A table holds at most {MAX_COLUMNS:,} columns.")
-        inverse = ReplaceColumnsFrom(self.first, state.table.columns[self.first :])
-        state.table.columns[self.first :] = self.columns
+        columns, places = state.table.columns, self.places
+        inverse = ArrangeColumns([places.get(old, column) for old, column in enumerate(columns)])
+        columns[:] = [columns[each] if isinstance(each, int) else each for each in self.order]
         return inverse
 
 
@@ -117,7 +124,7 @@ Step = (
     | InsertRows
     | DeleteRows
     | DescribeColumn
-    | ReplaceColumnsFrom
+    | ArrangeColumns
     | ReplaceTable
     | ChangeSettings
 )
@@ -150,7 +157,7 @@ class Edit:
         """Which of `count` blocks of `size` rows may hold other values afterwards."""
         stale: set[int] = set()
         for step in self.steps:
-            if isinstance(step, ReplaceTable | ReplaceColumnsFrom):
+            if isinstance(step, ReplaceTable | ArrangeColumns):
                 return set(range(count))
             if isinstance(step, InsertRows | DeleteRows) and len(step.rows):
                 stale.update(range(int(step.rows.min()) // size, count))

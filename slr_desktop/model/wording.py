@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import math
 
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import (
+    least_squares,
+)
+from slr_desktop.model.lines.line import Line
+from slr_desktop.model.lines.methods import METHODS
 from slr_desktop.model.numbers import DAY, cell_text, counted, level_text, number, percent, row_list
 from slr_desktop.model.points import Points, Status
 from slr_desktop.model.result import Result
@@ -40,7 +44,7 @@ _TIME_UNITS = {
 }
 
 
-def time_unit(fit: Fit) -> tuple[str, float]:
+def time_unit(fit: Line) -> tuple[str, float]:
     """A unit that suits the span of a date or time x, and its length on the fitted scale."""
     span = fit.summary.x.span * fit.x.unit
     for name, seconds in _TIME_UNITS.items():
@@ -51,10 +55,10 @@ def time_unit(fit: Fit) -> tuple[str, float]:
     return "second", 1 / fit.x.unit
 
 
-def meaning(fit: Fit) -> str:
+def meaning(fit: Line) -> str:
     """One sentence on the slope and R². It describes the data and claims no cause."""
     x, y = fit.x.name, fit.y.name
-    if fit.r_squared is None:
+    if not fit.summary.y.span and not (fit.settings.through_origin and fit.summary.y.reach):
         return f"{y} stays the same whatever {x} is."
     if fit.x.logged:
         each, change = f"for each doubling of {x}", fit.b * math.log(2)
@@ -75,19 +79,36 @@ def meaning(fit: Fit) -> str:
     else:
         amount = f"{number(math.exp(change), 4)} times"
     trend = f"{amount} {'higher' if change > 0 else 'lower'}" if change else "no different"
+    if (ordinary := least_squares(fit)) is None or ordinary.r_squared is None:
+        return f"Typically, {y} is {trend} {each}."
     shape = "line" if fit.settings.model is Model.LINEAR else "curve"
     varying = f"ln({y})" if fit.y.logged else y
     about = " about zero" if fit.settings.through_origin else ""
     return (
         f"On average, {y} is {trend} {each}, and the {shape} accounts for "
-        f"{percent(fit.r_squared)} of the variation in {varying}{about}."
+        f"{percent(ordinary.r_squared)} of the variation in {varying}{about}."
     )
+
+
+def scale_note(fit: Line) -> str:
+    """What slope and intercept mean for a curve; empty for a straight line."""
+    if not (fit.x.logged or fit.y.logged):
+        return ""
+    x, y = (f"ln({each.name})" if each.logged else each.name for each in (fit.x, fit.y))
+    return f"The coefficients are those of the straight line of {y} against {x}."
 
 
 def what_if(result: Result, *, with_slopes: bool = True) -> str:
     """What the moves have changed."""
-    moved = f"{counted(result.moved, 'point')} moved"
-    if not with_slopes:
+    displaced = result.moved - result.added
+    moved = f"{counted(displaced, 'point')} moved"
+    if result.added:
+        moved = (
+            f"{moved}, {result.added:,} added"
+            if displaced
+            else f"{counted(result.added, 'point')} added"
+        )
+    if not with_slopes or result.pending or (result.added and result.before is None):
         return moved
     old, new = (fit.b if fit else None for fit in (result.before, result.fit))
     change = abs(new - old) if old and new and not math.isclose(old, new, rel_tol=1e-12) else 0
@@ -108,7 +129,7 @@ def row_counts(result: Result) -> str:
 def model_text(points: Points) -> str:
     """The model, its options and the level, as every export states them."""
     settings, columns = points.settings, points.table.columns
-    parts = [f"{MODEL_NAMES[settings.model]} by least squares"]
+    parts = [f"{MODEL_NAMES[settings.model]} by {METHODS[settings.method].method}"]
     if settings.model is not Model.LINEAR:
         parts[0] += " on natural logs"
     if settings.through_origin:
@@ -134,7 +155,7 @@ def marked_rows(points: Points, result: Result) -> dict[str, Rows]:
         Status.NO_WEIGHT: "Skipped, since the weight is missing, zero, negative or infinite",
     }
     marked = {
-        "Moved on the plot, not measured": points.moved_rows(),
+        "Moved on the plot, not measured": points.displaced_rows(),
         "Drawn on the plot, not measured": points.drawn_rows() if result.drawn else as_rows(),
     }
     marked |= {text: points.rows(why) for why, text in reasons.items() if result.counts[why]}

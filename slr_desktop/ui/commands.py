@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtWidgets import QCheckBox, QMainWindow, QMenu
 
 from slr_desktop.ui.session import Session
 
@@ -81,6 +81,15 @@ class Commands(QObject):
         is_on = getattr(session.settings.views, view)
         self.add(Command(key, text, run, "View", group, shortcut, is_on))
         session.settled.connect(lambda: self[key].setChecked(getattr(session.settings.views, view)))
+
+    def check_box(self, key: str, text: str) -> QCheckBox:
+        """A second face for a switch."""
+        box = QCheckBox(text)
+        box.setChecked(self[key].isChecked())
+        box.setObjectName(f"{key}-box")
+        box.clicked.connect(self[key].trigger)
+        self[key].toggled.connect(box.setChecked)
+        return box
 
     def add_menu(self, key: str, title: str, menu: str, group: int) -> QMenu:
         submenu = self._new_menu(key, title)

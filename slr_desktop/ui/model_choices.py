@@ -1,4 +1,4 @@
-"""The Fit menu and its place in the toolbar: model, origin, weights, level and notation."""
+"""The Fit menu and its place in the toolbar: model, method, origin, weights, level and notation."""
 
 from __future__ import annotations
 
@@ -8,6 +8,9 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QCheckBox, QComboBox, QMenu, QToolBar
 
+from slr_desktop.model.lines.least_squares import Fit
+from slr_desktop.model.lines.line import Line
+from slr_desktop.model.lines.methods import METHODS
 from slr_desktop.model.numbers import level_text
 from slr_desktop.model.settings import Model, Notation, Weighting
 from slr_desktop.model.table import Kind
@@ -33,6 +36,10 @@ _WEIGHTINGS = {
 _MOST_LISTED = 40
 
 
+def _title(line: type[Line]) -> str:
+    return line.method[0].upper() + line.method[1:]
+
+
 class ModelChoices(QObject):
     def __init__(self, session: Session, commands: Commands, toolbar: QToolBar) -> None:
         super().__init__(toolbar)
@@ -47,6 +54,18 @@ class ModelChoices(QObject):
                 switch=False,
             )
             for m in Model
+        )
+        commands.add_menu("Method", "&Method", "Fit", 1)
+        commands.add_choices(
+            Command(
+                f"method-{key}",
+                f"{_title(each)}\t{each.purpose}",
+                partial(self._set_method, key),
+                "Method",
+                0,
+                switch=False,
+            )
+            for key, each in METHODS.items()
         )
         commands.add(
             Command("origin", "Through the &origin", self._set_origin, "Fit", 1, switch=False)
@@ -87,6 +106,7 @@ class ModelChoices(QObject):
         settings = self._session.settings
         self._commands[f"model-{settings.model}"].setChecked(True)
         self._commands[f"notation-{settings.notation.name}"].setChecked(True)
+        self._commands[f"method-{settings.method}"].setChecked(True)
         self._commands["origin"].setChecked(settings.through_origin)
         self._origin.setChecked(settings.through_origin)
         weighted = ""
@@ -95,12 +115,16 @@ class ModelChoices(QObject):
             weighted = f", weighted by {menu_text(name[:16])}"
         elif settings.weighting is not Weighting.NONE:
             weighted = f", weighted {_WEIGHTINGS[settings.weighting]}"
-        set_menu_button_text(self._model, MODEL_NAMES[settings.model] + weighted)
+        method = "" if settings.method == Fit.key else f", {METHODS[settings.method].method}"
+        set_menu_button_text(self._model, MODEL_NAMES[settings.model] + method + weighted)
         self._level.setCurrentIndex(self._level.findText(level_text(settings.level)))
         self._level.setEditText(level_text(settings.level))
 
     def _set_model(self, model: Model, _on: bool) -> None:
         self._session.change(MODEL_NAMES[model], model=model)
+
+    def _set_method(self, key: str, _on: bool) -> None:
+        self._session.change(f"Fit by {METHODS[key].method}", method=key)
 
     def _set_notation(self, notation: Notation, _on: bool) -> None:
         self._session.change(f"Write as {notation}", notation=notation)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -94,6 +95,10 @@ class Session(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.document = Document()
+        self.document.defers = True
+        self._refitter = Worker(self)
+        self._refitter.refused.connect(self._give_up_refit)
+        self._refitting: Snapshot | None = None
         self._origin = Origin()
         self.history = QUndoStack(self)
         self.selection: Rows = NO_ROWS
@@ -173,6 +178,8 @@ class Session(QObject):
         self.cancel_drag()
         self.document.revision += 1  # Whatever still reads the old document is out of date.
         self.document, self.origin, self.selection = document, origin, NO_ROWS
+        document.defers = True
+        self._catch_up()
         self.history.clear()
         self.replaced.emit()
         self.source_changed.emit()
@@ -212,6 +219,8 @@ class Session(QObject):
         except MemoryError:
             self.complain(NO_MEMORY)
             return False
+        finally:
+            self._catch_up()
         step = _Step(self, Edit(inverse.name, again.steps + inverse.steps), continued)
         step.refits = change is not None
         step.only_views = (
@@ -228,6 +237,7 @@ class Session(QObject):
         """Undo or redo; returns the edit that goes back the other way."""
         self.cancel_drag()
         inverse, change = self._make(edit)
+        self._catch_up()
         self._announce(change and change._replace(replayed=True))
         return inverse
 
@@ -237,6 +247,23 @@ class Session(QObject):
         rows = edit.rows
         before = self.points.at(rows) if rows is not None and len(rows) <= BLOCK_ROWS else None
         return self.document.apply(edit), Change(edit, rows, before)
+
+    def _catch_up(self) -> None:
+        """Keeps a slow refit going for as long as the result waits for one."""
+        if not self.document.result.pending:
+            self._refitter.cancel()
+        elif not (self._refitting and self._refitting.is_current):
+            self._refitting = Snapshot(self.document)
+            work = partial(self._refitting.run, self.document.catching_up(), "fitted")
+            self._refitter.run(work, self._take_refit)
+
+    def _take_refit(self, result: Result) -> None:
+        self.document.caught_up(result)
+        self.asked.emit()
+        self.refitted.emit()
+
+    def _give_up_refit(self, problem: str) -> None:
+        self._take_refit(replace(self.document.result, refusal=problem))
 
     def _announce(self, change: Change | None) -> None:
         lost_selection = change and change.edit.renumbers and len(self.selection)

@@ -110,13 +110,11 @@ def test_theil_sen_agrees_with_scipy(count):
     assert not line.approximate
 
 
-def test_theil_sen_of_many_rows_is_close_and_says_it_is_approximate():
+def test_theil_sen_of_many_rows_is_exact():
     random = np.random.default_rng(0)
     x = random.uniform(0, 10, 2000)
     y = x + random.normal(0, 1, 2000)
-    ours = analyse(x, y)
-    assert "approximate" in ours.theil_sen.text
-    assert abs(ours.theil_sen.slope - stats.theilslopes(y, x).slope) < ours.fit.slope.se / 5
+    assert analyse(x, y).theil_sen.slope == pytest.approx(stats.theilslopes(y, x).slope, 1e-14)
 
 
 @pytest.mark.parametrize("origin", [False, True])

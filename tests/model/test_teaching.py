@@ -13,7 +13,7 @@ from slr_desktop.model.questions import Questions
 from slr_desktop.model.settings import Notation
 from slr_desktop.model.table import as_rows
 from slr_desktop.model.teaching import guess, influence
-from slr_desktop.model.teaching.guess import Line
+from slr_desktop.model.teaching.guess import Guess
 from slr_desktop.model.teaching.squares import SAMPLED, drawn_rows, squares
 from slr_desktop.model.teaching.surface import Surface
 from slr_desktop.model.teaching.working import as_html, as_text, formula_text, working
@@ -131,14 +131,14 @@ def test_dates_are_worked_as_days():
 def test_names_stay_text_in_html():
     document = document_of(*HOUSES)
     document.apply(edits.rename_columns(document.table, {0: "<b>Sxx"}))
-    html = as_html(worked(document))
+    html = "".join(as_html(worked(document)))
     assert "x is &lt;b&gt;Sxx" in html and "<b>" not in html and "S<sub>xx</sub>" in html
 
 
 @every_fit
 def test_a_line_has_the_sum_of_its_squares(options):
     x, y, w = scaled(options)
-    document, line = document_of(X, Y, **options), Line(0 if options["origin"] else 1.5, 0.7)
+    document, line = document_of(X, Y, **options), Guess(0 if options["origin"] else 1.5, 0.7)
     terms = w * (y - line.a - line.b * x) ** 2
     assert guess.sum_of_squares(document.result.fit, line) == pytest.approx(terms.sum())
     drawn = squares(document.points, document.result, np.arange(len(X)), line)
@@ -147,8 +147,8 @@ def test_a_line_has_the_sum_of_its_squares(options):
 
 def test_typing_the_best_line_is_recognised_and_a_near_miss_is_not():
     fit = fit_line([0.1, 0.2, 0.3, 0.4], [0.3, 0.7, 0.7, 1.1])
-    assert guess.verdict(fit, Line(0.1, 2.4)) == "Yours is the best line."
-    assert guess.sum_texts(fit, Line(0.1001, 2.4)) == ("0.03200004", "0.032")
+    assert guess.verdict(fit, Guess(0.1, 2.4)) == "Yours is the best line."
+    assert guess.sum_texts(fit, Guess(0.1001, 2.4)) == ("0.03200004", "0.032")
 
 
 @every_fit

@@ -17,7 +17,7 @@ from slr_desktop.model import (
     equation_text,
     fit_line,
     numbers,
-    tables,
+    text_tables,
     wording,
 )
 from slr_desktop.model import calibration_tables as calibration
@@ -96,13 +96,18 @@ def all_text(x, y, at, options):
     document, analysis = document_of(x, y, **options), analyse(x, y, **options)
     fit = analysis.fit
     estimates = [analysis.inverse(reading) for reading in (at, y[0], y[:2])]
-    yield from (analysis.equation, fit.caveat, wording.meaning(fit), tables.quality_rows(fit))
-    yield from (tables.coefficient_table(fit), anova_table(fit, analysis.lack_of_fit))
-    yield [tables.prediction_row(fit, each) for each in fit.predict([at, x[0]])]
+    yield from (
+        analysis.equation,
+        fit.caveat,
+        wording.meaning(fit),
+        [each.text for each in fit.measures],
+    )
+    yield from (text_tables.coefficient_table(fit), anova_table(fit, analysis.lack_of_fit))
+    yield text_tables.prediction_table(fit, fit.predict([at, x[0]]))
     yield calibration.estimate_table(fit, estimates)
     yield calibration.standards_table(document.points, fit)
     yield calibration.limits_table(fit, analysis.limits)
-    yield analysis.theil_sen and analysis.theil_sen.text
+    yield analysis.theil_sen and analysis.theil_sen.slope
     for each in analysis.checks.findings:
         yield each.evidence, each.warning, each.next_step and each.next_step.text
 

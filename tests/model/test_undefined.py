@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from slr_desktop.model import FitError, InputError, analyse, document_of, fit_line
-from slr_desktop.model.prediction import missing_reason
 
 DAYS = np.array(["2024-01-01", "2024-01-11", "2024-01-21", "2024-01-31"], "datetime64[D]")
 
@@ -66,7 +65,7 @@ def test_the_fewest_points_give_a_line_without_errors(x, y, origin):
     assert fit.slope == (pytest.approx(5), None, None, None, None, None)
     assert (fit.residual_se, fit.adj_r_squared, fit.anova.f) == (None, None, None)
     assert "cannot show its errors" in fit.caveat
-    assert missing_reason(fit, fit.predict(1)[0]) == "Intervals need one more point."
+    assert fit.missing_reason(fit.predict(1)[0]) == "Intervals need one more point."
 
 
 @pytest.mark.parametrize("options", [{}, {"weights": "1/x"}, {"model": "power"}])
@@ -134,7 +133,7 @@ def test_a_prediction_that_cannot_be_made_says_why():
     ]:
         fit = fit_line(x, y, **options)
         assert fit.predict(at)[0].new_low is None
-        assert reason in missing_reason(fit, fit.predict(at)[0])
+        assert reason in fit.missing_reason(fit.predict(at)[0])
 
 
 def test_missing_and_masked_rows_are_skipped_and_keep_their_numbers():

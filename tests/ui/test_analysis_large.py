@@ -65,10 +65,10 @@ def test_the_warning_arrives_with_the_drawer_folded(large):
     assert "row 1" in large.text("predict-warning")
 
 
-def test_the_theil_sen_line_says_that_it_is_approximate_or_stale(large):
+def test_the_theil_sen_line_says_that_it_is_stale(large):
     large.run("theil-sen")
     catch_up(large)
-    assert "approximate" in large.plot.legend_entries()[-1].text
+    assert large.plot.legend_entries()[-1].text == "Theil–Sen slope 2.003"
     large.hold(0, down=40)
     assert "out of date" in large.plot.legend_entries()[-1].text
     large.keys("Esc")

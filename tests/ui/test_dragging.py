@@ -225,3 +225,29 @@ def test_choosing_a_point_by_key_brings_it_into_sight(houses):
         houses.run("zoom-in")
     houses.keys("F6", "PgDown")
     assert houses.plot.frame.rect.contains(houses.plot.point_of(0))
+
+
+def test_an_added_point_is_part_of_the_what_if_until_it_is_kept(user):
+    entered, rows = user.fit.b, len(user.session.table)
+    stray = user.plot.frame.point(3, 75).toPoint()
+    user.double_click(stray)
+    user.drag(3, down=40)
+    assert user.text("what-if").startswith("1 point moved, 1 added, slope")
+    assert user.session.result.before.b == pytest.approx(entered)
+    user.click("restore-button")
+    assert (len(user.session.table), user.fit.b) == (rows, pytest.approx(entered))
+    user.double_click(stray)
+    user.click("keep-button")
+    user.drag(3, down=40)
+    user.click("restore-button")
+    assert (len(user.session.table), user.session.result.drawn) == (rows + 1, 1)
+
+
+def test_typing_in_an_added_point_keeps_it(user):
+    rows = len(user.session.table)
+    user.double_click(user.plot.frame.point(3, 75).toPoint())
+    user.click_cell(rows, 2)
+    user.type("70\n")
+    user.drag(3, down=40)
+    user.click("restore-button")
+    assert (user.session.result.used, user.values(1)[rows]) == (rows + 1, 70)

@@ -27,7 +27,7 @@ from slr_desktop.model.errors import no_progress
 from slr_desktop.model.presentation import FigureOptions, ReportOptions
 from slr_desktop.model.source import Source
 from slr_desktop.model.table import as_rows
-from slr_desktop.model.teaching.guess import Line
+from slr_desktop.model.teaching.guess import Guess
 from slr_desktop.ui.exporting.figure import Scene
 from slr_desktop.ui.exporting.pages import print_report, report_figures, report_file
 from slr_desktop.ui.session import Origin
@@ -226,7 +226,7 @@ def test_a_small_calibration_is_one_page_with_everything(user, export):
 def test_homework_is_one_signed_page_with_your_line(user, export):
     user.load(x=[1, 2, 3, 4, 5, 6, 7, 8], y=[3, 4, 8, 9, 10, 14, 15, 16])
     user.type("9", into="predict-x")
-    user.window.learning.yours.place(Line(1, 2))
+    user.window.learning.yours.place(Guess(1, 2))
     user.run("working-in-report")
 
     def sign():

@@ -13,6 +13,7 @@ from slr_desktop.formats.exports.sheets import SHEET_ROWS, Cell, cell_as_text
 from slr_desktop.formats.exports.subject import Subject, one_line
 from slr_desktop.model.equation import equation_text
 from slr_desktop.model.errors import InputError, Progress
+from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.table import Column
 
 _MARK = "\ufeff".encode()
@@ -35,9 +36,9 @@ def write_answers(
         ["Model", subject.method],
         ["Slope", fit.b],
         ["Intercept", fit.a],
-        ["R squared", fit.r_squared],
+        ["R squared", fit.r_squared if isinstance(fit, Fit) else None],
         ["Rows used", fit.n],
-        ["Notes", " ".join(filter(None, [*subject.notes(), subject.scale, fit.caveat]))],
+        ["Notes", " ".join(filter(None, [*subject.notes(), *subject.line_notes]))],
         [],
     ]
     header = listing.header

@@ -11,7 +11,7 @@ import numpy as np
 
 from slr_desktop.formats.exports.subject import Subject, one_line
 from slr_desktop.model.equation import equation_text, symbol
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import date_text, exact
 from slr_desktop.model.settings import Notation
 from slr_desktop.model.table import Kind
@@ -43,7 +43,7 @@ class _Language(NamedTuple):
     power: str
 
 
-def anchor(fit: Fit) -> tuple[float, float]:
+def anchor(fit: Line) -> tuple[float, float]:
     """The x to measure from and the line's height there, on the fitted scale.
 
     That is zero and the intercept, unless x lies so far out that a + bx would lose digits.
@@ -54,7 +54,7 @@ def anchor(fit: Fit) -> tuple[float, float]:
     return x.low, float(fit.line(np.array([x.low]))[0])
 
 
-def _right_side(fit: Fit, x: str, language: _Language) -> str:
+def _right_side(fit: Line, x: str, language: _Language) -> str:
     """Given x in days or seconds where it is a date or a time, and giving y likewise."""
     number = language.number
     start, height = anchor(fit)
@@ -71,7 +71,7 @@ def _right_side(fit: Fit, x: str, language: _Language) -> str:
     return f"{number(math.exp(height))}{language.times}{growth}" if height else growth
 
 
-def _line(fit: Fit, height: str, term: str) -> str:
+def _line(fit: Line, height: str, term: str) -> str:
     if fit.intercept is None:
         return term
     slope_first = fit.settings.notation is Notation.SLOPE_FIRST
@@ -87,7 +87,7 @@ def as_text(subject: Subject) -> str:
     return "\n".join([equation, *subject.statement(_ROWS_NAMED)])
 
 
-def line_text(fit: Fit, a: float, b: float) -> str:
+def line_text(fit: Line, a: float, b: float) -> str:
     """Some other line on the fit's scale."""
     x, y = symbol(fit.x), fit.y.name if fit.y.kind is Kind.NUMBER else symbol(fit.y)
     x, y = (f"ln({name})" if each.logged else name for name, each in ((x, fit.x), (y, fit.y)))

@@ -67,16 +67,12 @@ def _texts(name: str, texts: Iterable[str]) -> Column:
 def predictions(subject: Subject) -> Listing:
     fit, asked = subject.fit, subject.result.questions
     level = level_text(fit.settings.level)
+    limits = (f"{of} {level} {end}" for of in ("Average", "New point") for end in ("low", "high"))
+    titles = [f"Predicted {fit.y.name}", *limits]
 
     def block(where: slice) -> list[Column]:
         found = subject.predict(asked.x[where])
-        heights = {
-            f"Predicted {fit.y.name}": found.y,
-            f"Average {level} low": found.mean_low,
-            f"Average {level} high": found.mean_high,
-            f"New point {level} low": found.new_low,
-            f"New point {level} high": found.new_high,
-        }
+        heights = dict(zip(titles, found.heights.values(), strict=True))
         return [
             _numbers(fit.x.name, found.x, fit.x.kind),
             *(_numbers(name, values, fit.y.kind) for name, values in heights.items()),
@@ -121,7 +117,7 @@ def inverse_predictions(subject: Subject) -> Listing:
 def data(subject: Subject) -> Listing:
     """Every row and column of the table, with what the fit makes of each row."""
     points, fit = subject.points, subject.fit
-    table, moved = points.table, points.moved_rows()
+    table, moved = points.table, points.displaced_rows()
     scale = f" of ln({fit.y.name})" if fit.y.logged else _DIFFERENCE_UNITS.get(fit.y.kind, "")
 
     def block(where: slice) -> list[Column]:
@@ -143,7 +139,7 @@ def data(subject: Subject) -> Listing:
             *(
                 _entered(part)
                 for part, whole in zip(cells, table.columns, strict=True)
-                if whole.entered
+                if not np.isnan(list(whole.entered.values())).all()
             ),
         ]
 

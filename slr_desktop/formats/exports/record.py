@@ -10,7 +10,10 @@ from typing import TYPE_CHECKING, Any
 from slr_desktop.formats.exports.subject import Subject
 from slr_desktop.model.calibration import Estimate
 from slr_desktop.model.equation import equation_text
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import (
+    Fit,
+)
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.table import Kind
 from slr_desktop.model.variable import Variable
 from slr_desktop.model.wording import model_text
@@ -19,6 +22,8 @@ if TYPE_CHECKING:
     import polars as pl
 
 Record = dict[str, Any]
+_ALWAYS_PRESENT = ("r", "r_squared", "r_squared_centred", "adj_r_squared", "residual_se")
+"""Null for a method that lacks them, so that a script can read every method alike."""
 
 
 def data_value(variable: Variable, value: float | None) -> float | str | None:
@@ -34,21 +39,19 @@ def result_record(subject: Subject) -> Record:
         "x": _variable_record(fit.x),
         "y": _variable_record(fit.y),
         "model": model_text(points),
+        "method": fit.key,
         "level": fit.settings.level,
         "new_weight": subject.new_weight,
         "new_sd": subject.new_sd,
         "n": fit.n,
         "skipped": result.skipped,
-        "notes": [*filter(None, [fit.caveat]), *subject.notes()],
+        "notes": [*subject.line_notes, *subject.notes()],
         "equation": equation_text(fit),
         "slope": fit.slope._asdict(),
         "intercept": fit.intercept._asdict() if fit.intercept else None,
-        "r": fit.r,
-        "r_squared": fit.r_squared,
-        "r_squared_centred": fit.r_squared_centred,
-        "adj_r_squared": fit.adj_r_squared,
-        "residual_se": fit.residual_se,
-        "anova": fit.anova._asdict(),
+        **dict.fromkeys(_ALWAYS_PRESENT),
+        **{each.key: each.value for each in fit.measures},
+        "anova": fit.anova._asdict() if isinstance(fit, Fit) else None,
     }
     record["predictions"] = [
         {
@@ -62,7 +65,7 @@ def result_record(subject: Subject) -> Record:
     return record
 
 
-def _estimate_record(fit: Fit, estimate: Estimate) -> Record:
+def _estimate_record(fit: Line, estimate: Estimate) -> Record:
     return {
         **estimate.sample._asdict(),
         "y": data_value(fit.y, estimate.y),

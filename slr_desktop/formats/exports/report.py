@@ -12,29 +12,29 @@ from slr_desktop import __version__
 from slr_desktop.formats.exports.equations import line_text
 from slr_desktop.formats.exports.subject import Subject, one_line
 from slr_desktop.model.calibration_tables import (
-    estimate_notes,
-    estimate_table,
-    limits_table,
     standards_table,
 )
 from slr_desktop.model.diagnostics import Checks, Verdict, run_checks
-from slr_desktop.model.equation import equation_text
 from slr_desktop.model.errors import Progress
-from slr_desktop.model.fit import Fit
-from slr_desktop.model.limits import limits_of
-from slr_desktop.model.points import Status
-from slr_desktop.model.prediction import missing_reason
-from slr_desktop.model.settings import Weighting
-from slr_desktop.model.table import Kind
-from slr_desktop.model.tables import (
-    TextTable,
-    coefficient_table,
-    prediction_header,
-    prediction_row,
-    quality_rows,
+from slr_desktop.model.lines.least_squares import (
+    Fit,
+    least_squares,
+    only_for_least_squares,
 )
+from slr_desktop.model.lines.line import Line
+from slr_desktop.model.points import Status
+from slr_desktop.model.sections import (
+    Section,
+    answer_sections,
+    limits_section,
+    line_section,
+    shortened,
+)
+from slr_desktop.model.settings import Weighting
 from slr_desktop.model.teaching import guess, working
-from slr_desktop.model.wording import meaning
+from slr_desktop.model.text_tables import (
+    TextTable,
+)
 
 MOST_ROWS = 200
 _ROWS_NAMED = 40
@@ -85,7 +85,9 @@ class Report(NamedTuple):
 def make_report(subject: Subject, progress: Progress) -> Report:
     fit, settings = subject.fit, subject.result.settings
     wanted, title = settings.report, one_line(settings.figure.title) or subject.heading
-    checks = run_checks(subject.points, fit, progress)
+    ordinary = least_squares(fit)
+    checks = run_checks(subject.points, ordinary, progress) if ordinary else None
+    warnings = checks.warnings if checks else []
     source = f"Data: {subject.source}. " * bool(subject.source)
     byline = filter(None, [one_line(wanted.name), date.today().isoformat()])
     above = [
@@ -95,13 +97,20 @@ def make_report(subject: Subject, progress: Progress) -> Report:
         *_paragraphs([one_line(source + subject.method)], "muted"),
         *_paragraphs(subject.notes(_ROWS_NAMED), "warning"),
     ]
-    below = _coefficients(subject)
-    if settings.views.your_line:
+    below = _coefficients(fit)
+    if settings.views.your_line and ordinary:
         placed = guess.placed_line(subject.result, settings.your_lines)
-        below += _your_line(fit, placed or guess.first_guess(subject.result))
-    below += [*_checks(checks), *_predictions(subject, checks)]
+        below += _your_line(ordinary, placed or guess.first_guess(subject.result))
+    below += (
+        _checks(checks)
+        if checks
+        else _paragraphs([only_for_least_squares(fit, "The checks are")], "muted")
+    )
+    for section in answer_sections(fit, subject.result, MOST_ROWS):
+        below += [*_section(section), *_paragraphs(warnings, "warning")]
+        warnings = []  # Once is enough.
     if wanted.calibration or subject.result.estimates:
-        below += _calibration(subject, checks)
+        below += _calibration(subject)
     if wanted.working and (work := working.working(subject.points, subject.result)):
         below += _working(work)
     below.append(f'<p class="muted" style="margin-top: 10px">SLR Desktop {__version__}</p>')
@@ -130,28 +139,25 @@ def _table(table: TextTable, left: Collection[int] = (0,)) -> str:
     return f'<table width="100%"><thead>{row(table.header, "th")}</thead>\n{body}</table>'
 
 
-def _shortened(count: int, what: str) -> list[str]:
-    text = f"The first {MOST_ROWS} of {count:,} {what} are shown."
-    return _paragraphs([text] * (count > MOST_ROWS), "muted")
-
-
-def _coefficients(subject: Subject) -> list[str]:
-    fit = subject.fit
-    table = coefficient_table(fit)
-    header, *rows = (list(line) for line in zip(table.header, *table.rows, strict=True))
+def _section(section: Section) -> list[str]:
+    table, parts = section.table, [f"<h2>{escape(section.title)}</h2>"]
+    parts += [*_paragraphs([section.headline], "equation"), *_paragraphs([section.explanation])]
+    if table is not None:
+        # A last column with no heading holds words.
+        parts.append(_table(table, (0,) if table.header[-1] else (0, len(table.header) - 1)))
     # No-break spaces keep each name with its value.
-    measures = (f"{name} = {value}".replace(" ", "\xa0") for name, value in quality_rows(fit))
-    return [
-        "<h2>Equation and coefficients</h2>",
-        *_paragraphs([equation_text(fit)], "equation"),
-        *_paragraphs([meaning(fit)]),
-        _table(TextTable(header, rows)),
-        *_paragraphs([",\xa0 ".join(measures)]),
-        *_paragraphs([subject.scale, fit.caveat], "muted"),
-    ]
+    measures = (f"{each.label} = {each.text}".replace(" ", "\xa0") for each in section.quantities)
+    parts += _paragraphs([",\xa0 ".join(measures)])
+    return parts + _paragraphs(map(one_line, section.notes), "muted")
 
 
-def _your_line(fit: Fit, line: guess.Line) -> list[str]:
+def _coefficients(fit: Line) -> list[str]:
+    """A page is wide, so each coefficient gets a row."""
+    section = line_section(fit)
+    return _section(section._replace(table=section.table and section.table.transposed()))
+
+
+def _your_line(fit: Fit, line: guess.Guess) -> list[str]:
     own, least = guess.sum_texts(fit, line)
     weighted = "weighted " * (fit.settings.weighting is not Weighting.NONE)
     sums = f"Its {weighted}sum of squares is {own}, and the least possible is {least}."
@@ -178,26 +184,10 @@ def _checks(checks: Checks) -> list[str]:
     return ["<h2>Checks</h2>", '<table width="100%">', *rows, "</table>"]
 
 
-def _predictions(subject: Subject, checks: Checks) -> list[str]:
-    fit, asked = subject.fit, subject.result.questions.x
-    if not len(asked):
-        return []
-    shown = list(subject.predict(asked[:MOST_ROWS]))
-    table = TextTable(prediction_header(fit), [prediction_row(fit, each) for each in shown])
-    return [
-        "<h2>Predictions</h2>",
-        _table(table, left=(0, 4)),
-        *_shortened(len(asked), "predictions"),
-        *_paragraphs(dict.fromkeys(missing_reason(fit, each) for each in shown), "muted"),
-        *_paragraphs(checks.warnings, "warning"),
-    ]
-
-
 def _working(work: working.Working) -> list[str]:
     """The sums stand beside what follows from them, which saves a few lines."""
-    start, end, rest = working.as_html(work).partition("</table>")
-    lines, count = [f"<p>{each}" for each in rest.split("<p>")[1:]], len(work.sums)
-    return ["<h2>Working</h2>", start + end, _beside((38, lines[:count]), (62, lines[count:]))]
+    html = working.as_html(work)
+    return ["<h2>Working</h2>", html.opening, _beside((38, [html.sums]), (62, [html.results]))]
 
 
 def _beside(*sides: tuple[int, list[str]]) -> str:
@@ -206,31 +196,15 @@ def _beside(*sides: tuple[int, list[str]]) -> str:
     return f'<table width="100%"><tr>{"".join(cells)}</tr></table>'
 
 
-def _calibration(subject: Subject, checks: Checks) -> list[str]:
-    fit, estimates, parts = subject.fit, subject.result.estimates, []
-    if estimates:
-        table = estimate_table(fit, estimates[:MOST_ROWS])
-        parts += [
-            "<h2>Samples</h2>" if fit.x.kind is Kind.NUMBER else "<h2>x from y</h2>",
-            _table(table, left=(0, len(table.header) - 1)),
-            *_shortened(len(estimates), "samples"),
-            *_paragraphs(estimate_notes(fit, estimates[:MOST_ROWS]), "muted"),
-            *_paragraphs([] if len(subject.result.questions.x) else checks.warnings, "warning"),
-        ]
-    limits = limits_of(fit)
-    about_limits = ["<h2>Limits</h2>"]
-    if limits.decision is not None:
-        table = limits_table(fit, limits)
-        about_limits.append(_table(TextTable(["", fit.x.name], table.rows)))
-        about_limits += _paragraphs([f"{table.header[0]}."], "muted")
-    about_limits += _paragraphs([limits.reason], "muted")
+def _calibration(subject: Subject) -> list[str]:
+    fit, about_limits = subject.fit, _section(limits_section(subject.fit))
     read_back = standards_table(subject.points, fit, subject.points.rows(Status.USED)[:MOST_ROWS])
     standards = [
         "<h2>Standards, read back through the line</h2>",
         _table(read_back),
-        *_shortened(fit.n, "standards"),
+        *_paragraphs([shortened(fit.n, MOST_ROWS, "standards")], "muted"),
     ]
     widest = max(len(cell) for row in read_back.rows for cell in row)
     if fit.n > _MOST_BESIDE_LIMITS or widest > _WIDEST_BESIDE_LIMITS:
-        return [*parts, *about_limits, *standards]
-    return [*parts, _beside((62, standards), (4, []), (34, about_limits))]
+        return [*about_limits, *standards]
+    return [_beside((62, standards), (4, []), (34, about_limits))]

@@ -7,11 +7,12 @@ from functools import cached_property
 
 from slr_desktop.model.document import Document
 from slr_desktop.model.errors import FitError
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import counted, exact
 from slr_desktop.model.points import Points, blocks
 from slr_desktop.model.prediction import Predictions
 from slr_desktop.model.result import Result
+from slr_desktop.model.sections import line_section
 from slr_desktop.model.settings import Weighting
 from slr_desktop.model.table import Floats
 from slr_desktop.model.wording import model_text, row_counts, row_notes, unusable_rows
@@ -23,7 +24,7 @@ ROWS_NAMED_IN_FILES = 200
 class Subject:
     points: Points
     result: Result
-    fit: Fit
+    fit: Line
     source: str = ""
     """What the data are called."""
 
@@ -66,13 +67,8 @@ class Subject:
         return self.result.questions.new_sd if counts else None
 
     @property
-    def scale(self) -> str:
-        """What slope and intercept mean for a curve; empty for a straight line."""
-        fit = self.fit
-        if not (fit.x.logged or fit.y.logged):
-            return ""
-        x, y = (f"ln({each.name})" if each.logged else each.name for each in (fit.x, fit.y))
-        return one_line(f"The coefficients are those of the straight line of {y} against {x}.")
+    def line_notes(self) -> list[str]:
+        return list(map(one_line, line_section(self.fit).notes))
 
     @cached_property
     def x_range(self) -> tuple[float, float]:

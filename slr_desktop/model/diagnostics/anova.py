@@ -11,12 +11,12 @@ from slr_desktop.model.diagnostics.measures import ROUNDING
 from slr_desktop.model.diagnostics.scan import Scan
 from slr_desktop.model.distributions import f_p
 from slr_desktop.model.errors import Progress, no_progress
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.numbers import number, p_value
 from slr_desktop.model.points import Points
 from slr_desktop.model.summary import dot
 from slr_desktop.model.table import Floats, Rows
-from slr_desktop.model.tables import TextTable
+from slr_desktop.model.text_tables import TextTable
 
 
 class LackOfFit(NamedTuple):

@@ -12,7 +12,7 @@ from slr_desktop.model.diagnostics.runs import check_runs
 from slr_desktop.model.diagnostics.scan import Scan
 from slr_desktop.model.diagnostics.spread import check_spread
 from slr_desktop.model.errors import Progress, no_progress
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.numbers import counted
 from slr_desktop.model.points import Points
 

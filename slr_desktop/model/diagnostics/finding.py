@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.numbers import exact, p_value
 from slr_desktop.model.steps import Edit
 from slr_desktop.model.table import NO_ROWS, Rows

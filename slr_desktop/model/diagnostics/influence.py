@@ -16,7 +16,7 @@ from slr_desktop.model.diagnostics.finding import (
 from slr_desktop.model.diagnostics.scan import Part, Scan
 from slr_desktop.model.distributions import two_sided_p
 from slr_desktop.model.edits import exclude_rows
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.numbers import number, row_list
 from slr_desktop.model.table import Floats, Rows
 

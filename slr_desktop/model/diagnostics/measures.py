@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import (
+    Fit,
+)
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.points import Chunk, Status
 from slr_desktop.model.table import Floats
 
@@ -15,7 +18,7 @@ ROUNDING = 1e-13
 
 
 class RowMeasures(NamedTuple):
-    """One value a row, NaN where undefined. Rows outside the fit have only the first two."""
+    """One value a row, NaN where undefined. The last five are for rows in a least-squares fit."""
 
     fitted: Floats
     """In data units."""
@@ -32,7 +35,7 @@ class RowMeasures(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def row_measures(fit: Fit, chunk: Chunk) -> RowMeasures:
+def row_measures(fit: Line, chunk: Chunk) -> RowMeasures:
     weights = np.where(
         chunk.status == Status.USED.value, 1.0 if chunk.weights is None else chunk.weights, np.nan
     )
@@ -40,6 +43,8 @@ def row_measures(fit: Fit, chunk: Chunk) -> RowMeasures:
     if fit.x.logged or fit.y.logged:
         fitted[~np.isfinite(fitted) | (fit.y.logged & (fitted == 0))] = np.nan
         residual[~np.isfinite(residual)] = np.nan
+    if not isinstance(fit, Fit):
+        return RowMeasures(fitted, residual, *np.full((5, len(fitted)), np.nan))
     leverage = weights * fit.variance_factor(fit.x.forward(chunk.x))
     pinned = leverage > 1 - ROUNDING
     leverage[pinned] = 1.0

@@ -19,7 +19,7 @@ from slr_desktop.model.diagnostics.scan import Part, Scan
 from slr_desktop.model.diagnostics.shapiro import MOST_VALUES, shapiro_wilk
 from slr_desktop.model.distributions import normal_scores
 from slr_desktop.model.errors import Progress, no_progress
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.points import Points
 from slr_desktop.model.table import Floats, Rows
 

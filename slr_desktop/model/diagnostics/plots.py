@@ -10,9 +10,12 @@ import numpy as np
 from slr_desktop.model.diagnostics.normality import quantile_plot
 from slr_desktop.model.diagnostics.scan import Part, Scan
 from slr_desktop.model.errors import Progress
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import (
+    require_least_squares,
+)
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import row_list
-from slr_desktop.model.points import Points, Where
+from slr_desktop.model.points import Points, Status, Where, blocks
 from slr_desktop.model.settings import Weighting
 from slr_desktop.model.table import Floats
 
@@ -35,13 +38,15 @@ class Plotted(NamedTuple):
         return self.x[where], self.y[where]
 
 
-def residual_plot(points: Points, fit: Fit, progress: Progress) -> Plotted:
+def residual_plot(points: Points, fit: Line, progress: Progress) -> Plotted:
     """Against x, which orders the points as the fitted values do, and matches the main plot."""
-
-    def weighted(part: Part) -> Floats:
-        return fit.residuals(part.chunk.x, part.chunk.y) * np.sqrt(part.weights)
-
-    (y,) = _by_row(Scan(points, fit, progress), weighted)
+    y = np.full(len(points), np.nan)
+    for block in blocks(len(points)):
+        progress(block.start / len(points))
+        chunk = points.at(block)
+        used = chunk.used()
+        scale = 1 if used.weights is None else np.sqrt(used.weights)
+        y[block][chunk.status == Status.USED.value] = fit.residuals(used.x, used.y) * scale
     title = "Residual" if fit.settings.weighting is Weighting.NONE else "Weighted residual"
     ends = fit.x_ends()
     x = points.table.columns[points.settings.x].values
@@ -51,7 +56,8 @@ def residual_plot(points: Points, fit: Fit, progress: Progress) -> Plotted:
     return Plotted(x, y, titles, np.column_stack([ends, _about_zero(y)]))
 
 
-def normal_plot(points: Points, fit: Fit, progress: Progress) -> Plotted:
+def normal_plot(points: Points, fit: Line, progress: Progress) -> Plotted:
+    fit = require_least_squares(fit, "The normal plot is")
     quantiles = quantile_plot(points, fit, progress, _MOST_QUANTILES)
     x, y = np.full((2, len(points)), np.nan)
     x[quantiles.rows], y[quantiles.rows] = quantiles.expected, quantiles.observed
@@ -62,7 +68,8 @@ def normal_plot(points: Points, fit: Fit, progress: Progress) -> Plotted:
     return Plotted(x, y, ("Expected of a bell curve", _STANDARDIZED), corners, note)
 
 
-def influence_plot(points: Points, fit: Fit, progress: Progress) -> Plotted:
+def influence_plot(points: Points, fit: Line, progress: Progress) -> Plotted:
+    fit = require_least_squares(fit, "The influence plot is")
     x, y = _by_row(
         Scan(points, fit, progress),
         lambda part: part.measures.leverage,
@@ -77,9 +84,10 @@ def influence_plot(points: Points, fit: Fit, progress: Progress) -> Plotted:
 
 
 @np.errstate(all="ignore")
-def cooks_contour(fit: Fit, distance: float, leverage: Floats) -> Floats:
+def cooks_contour(fit: Line, distance: float, leverage: Floats) -> Floats:
     """The size of the standardized residual that has this Cook's distance at each leverage."""
-    return np.sqrt(distance * (fit.n - fit.df) * (1 - leverage) / leverage)
+    coefficients = 1 if fit.settings.through_origin else 2
+    return np.sqrt(distance * coefficients * (1 - leverage) / leverage)
 
 
 def _by_row(scan: Scan, *picks: Callable[[Part], Floats]) -> Floats:

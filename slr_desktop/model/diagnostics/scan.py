@@ -10,7 +10,8 @@ import numpy as np
 
 from slr_desktop.model.diagnostics.measures import RowMeasures, row_measures
 from slr_desktop.model.errors import FitError, Progress, no_progress
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import Fit
+from slr_desktop.model.lines.line import Given
 from slr_desktop.model.points import BLOCK_ROWS, Chunk, Points, Status, blocks
 from slr_desktop.model.summary import merge_all
 from slr_desktop.model.table import NO_ROWS, Floats, Rows
@@ -104,8 +105,9 @@ class Scan:
 
         model = points.settings.model
         x, y = replace(self.fit.x, logged=model.logs_x), replace(self.fit.y, logged=model.logs_y)
+        summary = merge_all(map(points.summarise, chunks()))
         try:
-            return Fit.of(merge_all(map(points.summarise, chunks())), points.settings, x, y)
+            return Fit.of(Given(summary, points.settings, x, y, points.at))
         except FitError:
             return None
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.numbers import number
 from slr_desktop.model.points import Points, Status, blocks
 from slr_desktop.model.settings import Notation, Weighting

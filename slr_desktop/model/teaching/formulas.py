@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from slr_desktop.model.equation import coefficient_steps, y_step, y_text
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.numbers import magnitude, share
 from slr_desktop.model.settings import Notation
 from slr_desktop.model.teaching.deviations import (

@@ -9,9 +9,8 @@ import math
 
 import numpy as np
 
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.numbers import magnitude
-from slr_desktop.model.prediction import new_weights
 from slr_desktop.model.table import Floats
 
 _LEVELS = 4
@@ -26,7 +25,7 @@ def pull(fit: Fit, x: Floats) -> Floats:
     if fit.settings.weighting.needs_column:
         weights = np.full(len(x), fit.summary.weight / fit.n)
     else:
-        weights = new_weights(fit, x, x, None, None)
+        weights = fit.new_weights(x, x, None, None)
     at = fit.x.forward(x)
     resistance: Floats = 1 / weights + fit.variance_factor(at)
     return fit.distance(at) / math.sqrt(fit.sxx) / resistance

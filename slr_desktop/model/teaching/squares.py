@@ -10,7 +10,7 @@ import numpy as np
 from slr_desktop.model.points import Points, Status
 from slr_desktop.model.result import Result
 from slr_desktop.model.table import NO_ROWS, Floats, Rows
-from slr_desktop.model.teaching.guess import Line
+from slr_desktop.model.teaching.guess import Guess
 
 MOST_DRAWN = 200
 SAMPLED = 50
@@ -42,7 +42,7 @@ def drawn_rows(points: Points, used: int) -> Rows:
 
 
 @np.errstate(all="ignore")
-def squares(points: Points, result: Result, rows: Rows, line: Line) -> Squares:
+def squares(points: Points, result: Result, rows: Rows, line: Guess) -> Squares:
     x, y, weights, _ = points.holding(result.held).at(rows).used()
     heights = line.heights(result.x.forward(x))
     areas = (result.y.forward(y) - heights) ** 2

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.numbers import number
 from slr_desktop.model.table import Floats
-from slr_desktop.model.teaching.guess import Line, excess, rounded
+from slr_desktop.model.teaching.guess import Guess, excess, rounded
 
 _FARTHEST_ZERO = 8
 """In standard deviations of x. With zero farther off, the ellipses are too thin to see."""
@@ -34,7 +34,7 @@ class Surface(NamedTuple):
     """The root of the outermost contour's excess over the least sum."""
 
     @classmethod
-    def around(cls, fit: Fit, line: Line | None) -> Surface:
+    def around(cls, fit: Fit, line: Guess | None) -> Surface:
         """Wide enough to hold the level line and the given one."""
         summary, at = fit.summary, 0.0
         spread = math.sqrt(summary.sxx / summary.weight)
@@ -43,13 +43,13 @@ class Surface(NamedTuple):
         widest = max(fit.ss_regression + fit.rss, excess(fit, line) if line else 0)
         return cls(at, 1.1 * math.sqrt(min(widest, 1e300) or summary.weight))
 
-    def place(self, line: Line) -> tuple[float, float]:
+    def place(self, line: Guess) -> tuple[float, float]:
         return line.b, line.a + line.b * self.at
 
-    def line_at(self, slope: float, height: float, steps: tuple[float, float]) -> Line:
+    def line_at(self, slope: float, height: float, steps: tuple[float, float]) -> Guess:
         """Rounded to those steps of slope and height."""
         slope = rounded(slope, steps[0])
-        return Line(rounded(height - slope * self.at, steps[1]), slope)
+        return Guess(rounded(height - slope * self.at, steps[1]), slope)
 
     def contours(self, fit: Fit) -> list[Contour]:
         """From the outside in, at round levels."""

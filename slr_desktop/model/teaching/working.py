@@ -7,7 +7,7 @@ from html import escape
 from typing import NamedTuple
 
 from slr_desktop.model.equation import equation_text, symbol
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.points import Points
 from slr_desktop.model.result import Result
 from slr_desktop.model.table import Kind, Rows
@@ -32,9 +32,13 @@ class Working(NamedTuple):
     equation: str
 
 
+def why_no_working(result: Result) -> str:
+    return result.no_least_squares("The working is")
+
+
 def working(points: Points, result: Result, rows: Rows | None = None) -> Working | None:
-    """None without a fit. The table lists `rows`, or else the first that are used."""
-    if (fit := result.fit) is None:
+    """None without a least-squares fit. The table lists `rows`, or else the first that are used."""
+    if (fit := result.least_squares) is None:
         return None
     rows = first_used(points) if rows is None else rows
     results = formulas.line(fit)
@@ -82,9 +86,15 @@ def as_text(work: Working) -> str:
     return "\n\n".join("\n".join(lines) for lines in paragraphs)
 
 
-def as_html(work: Working) -> str:
-    """A fragment in the HTML that both Qt and browsers read; the table's class is `working`."""
+class WorkingHtml(NamedTuple):
+    """Fragments in the HTML that both Qt and browsers read; the table's class is `working`."""
 
+    opening: str
+    sums: str
+    results: str
+
+
+def as_html(work: Working) -> WorkingHtml:
     def paragraphs(of: list[Formula]) -> str:
         texts = (SUBSCRIPT.sub(r"<sub>\1</sub>", escape(formula_text(each))) for each in of)
         return "".join(f"<p>{text}</p>" for text in texts)
@@ -95,11 +105,11 @@ def as_html(work: Working) -> str:
         )
 
     *terms, totals = work.table.lines()
-    return (
+    opening = (
         f"<p>Here {escape(work.key)}.</p>{paragraphs(work.means)}"
         '<table class="working" cellspacing="0" cellpadding="3">'
         f"<thead>{row(work.table.header, 'th')}</thead>"
         f"{''.join(row(each, 'td') for each in terms)}{row(totals, 'th')}</table>"
-        f"{paragraphs(work.sums)}{paragraphs(work.results)}"
-        f"<p>The fit is {escape(work.equation)}</p>"
     )
+    closing = f"{paragraphs(work.results)}<p>The fit is {escape(work.equation)}</p>"
+    return WorkingHtml(opening, paragraphs(work.sums), closing)

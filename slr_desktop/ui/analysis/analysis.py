@@ -7,8 +7,12 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from slr_desktop.model.document import LIVE_ROWS
 from slr_desktop.model.errors import Progress
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import (
+    require_least_squares,
+)
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.points import Points
 from slr_desktop.ui.analysis.grid_columns import GridColumns
 from slr_desktop.ui.analysis.overlays import ErrorBars, SampleMarks, TheilSenLayer
@@ -22,17 +26,14 @@ if TYPE_CHECKING:
     from slr_desktop.model.diagnostics import Checks, TheilSen
     from slr_desktop.ui.shell import Shell
 
-_LIVE_THEIL_SEN_ROWS = 300
-"""Its pairs grow with the square of the rows."""
 
-
-def _run_checks(points: Points, fit: Fit, progress: Progress) -> Checks:
+def _run_checks(points: Points, fit: Line, progress: Progress) -> Checks:
     from slr_desktop.model.diagnostics import run_checks
 
-    return run_checks(points, fit, progress)
+    return run_checks(points, require_least_squares(fit, "The checks are"), progress)
 
 
-def _theil_sen(points: Points, fit: Fit, progress: Progress) -> TheilSen | None:
+def _theil_sen(points: Points, fit: Line, progress: Progress) -> TheilSen | None:
     from slr_desktop.model.diagnostics import theil_sen
 
     return theil_sen(points, fit, progress)
@@ -44,7 +45,7 @@ class Analysis(QObject):
         self._shell, self._session = shell, shell.session
         session, commands, plot = shell.session, shell.commands, shell.plot
         self.checks = Study(self, session, _run_checks)
-        self.theil_sen = Study(self, session, _theil_sen, _LIVE_THEIL_SEN_ROWS)
+        self.theil_sen = Study(self, session, _theil_sen, LIVE_ROWS)
         self._plot_choice = PlotChoice(session)
         ErrorBars(plot)
         SampleMarks(plot)
@@ -131,7 +132,7 @@ class Analysis(QObject):
         study, layer, plot = self.theil_sen, self._robust_line, self._shell.plot
         status = "Theil–Sen line: working…" if study.stale else ""
         if study.fit is not None and not study.stale:
-            status = f"No Theil–Sen line. {study.problem or 'Too few points differ in x.'}"
+            status = f"No Theil–Sen line. {study.problem or 'Its slope is too steep to compute.'}"
         if (study.value, study.stale, status) != (layer.line, layer.stale, layer.status):
             layer.line, layer.stale, layer.status = study.value, study.stale, status
             plot.refresh_legend()

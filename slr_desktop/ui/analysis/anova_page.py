@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QVBoxLayout
 from slr_desktop.model.diagnostics import anova_table, lack_of_fit
 from slr_desktop.model.errors import Progress
 from slr_desktop.model.explanations import anova_note
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import require_least_squares
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.points import Points
-from slr_desktop.model.tables import TextTable
+from slr_desktop.model.text_tables import TextTable
 from slr_desktop.ui.analysis.page import Content, Stack
 from slr_desktop.ui.analysis.study import Study
 from slr_desktop.ui.session import Session
@@ -18,7 +19,8 @@ from slr_desktop.ui.widgets.labels import LiveLabel
 from slr_desktop.ui.widgets.text_table import TextTableView
 
 
-def _analyse(points: Points, fit: Fit, progress: Progress) -> tuple[TextTable, str]:
+def _analyse(points: Points, fit: Line, progress: Progress) -> tuple[TextTable, str]:
+    fit = require_least_squares(fit, "The analysis of variance is")
     lack = lack_of_fit(points, fit, progress)
     return anova_table(fit, lack), anova_note(fit, lack)
 
@@ -34,7 +36,7 @@ class AnovaPage(Content[tuple[TextTable, str]]):
         layout.setContentsMargins(12, 0, 12, 0)
         layout.addWidget(Stack(self._table, self._note))
 
-    def present(self, fit: Fit, value: tuple[TextTable, str]) -> None:
+    def present(self, fit: Line, value: tuple[TextTable, str]) -> None:
         table, note = value
         self._table.show_rows(*table, steady=self._session.dragging)
         self._note.show_text(note, steady=self._session.dragging)

@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 from slr_desktop.formats.questions import read_positive
 from slr_desktop.model.calibration_tables import limits_table, standards_table
 from slr_desktop.model.errors import InputError, Progress
-from slr_desktop.model.fit import Fit
 from slr_desktop.model.limits import METHOD, limits_of
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import exact
 from slr_desktop.model.points import Points, Status
 from slr_desktop.model.table import NO_ROWS, Kind, Rows, as_rows
@@ -45,12 +45,12 @@ class Standards(NamedTuple):
     rows: Rows | range
 
 
-def _standards(points: Points, fit: Fit, progress: Progress) -> Standards:
+def _standards(points: Points, fit: Line, progress: Progress) -> Standards:
     every = fit.n == len(points)
     return Standards(points, range(fit.n) if every else points.rows(Status.USED))
 
 
-def _reader(fit: Fit, standards: Standards) -> Callable[[int], Row]:
+def _reader(fit: Line, standards: Standards) -> Callable[[int], Row]:
     @cache
     def part(index: int) -> Sequence[Row]:
         rows = standards.rows[index * _ROWS_AT_ONCE : (index + 1) * _ROWS_AT_ONCE]
@@ -61,7 +61,7 @@ def _reader(fit: Fit, standards: Standards) -> Callable[[int], Row]:
     return lambda place: part(place // _ROWS_AT_ONCE)[place % _ROWS_AT_ONCE]
 
 
-def _listing(fit: Fit, standards: Standards) -> Listing:
+def _listing(fit: Line, standards: Standards) -> Listing:
     read = _reader(fit, standards)
 
     def shape(columns: tuple[int, ...]) -> Shape:
@@ -94,7 +94,11 @@ class CalibrationPage(Content[Standards]):
         rate = QHBoxLayout()
         rate.addWidget(plain_label("Error rate α"))
         rate.addWidget(self._alpha)
-        parts = (self._title, rate, self._limits, self._reason, self._method, samples)
+        in_report = commands.check_box("calibration-in-report", "In report")
+        heading = QHBoxLayout()
+        heading.addWidget(self._title, 1)
+        heading.addWidget(in_report)
+        parts = (heading, rate, self._limits, self._reason, self._method, samples)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(6, 2, 12, 0)
         layout.setSpacing(10)
@@ -108,7 +112,7 @@ class CalibrationPage(Content[Standards]):
         self._table.clicked.connect(self._select)
         session.selected.connect(self._follow_selection)
 
-    def present(self, fit: Fit, value: Standards) -> None:
+    def present(self, fit: Line, value: Standards) -> None:
         steady, limits = self._session.dragging, limits_of(fit)
         self._rows = value.rows
         self._table.present(_listing(fit, value), steady=steady)

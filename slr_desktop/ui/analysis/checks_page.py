@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 from slr_desktop.model.diagnostics import Checks, Finding, Verdict, influence, normality
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import counted
 from slr_desktop.ui.analysis.page import Content, Stack
 from slr_desktop.ui.analysis.study import Study
@@ -80,7 +80,7 @@ class ChecksPage(Content[Checks]):
     def _start_afresh(self) -> None:
         self._chosen = None
 
-    def present(self, fit: Fit, value: Checks) -> None:
+    def present(self, fit: Line, value: Checks) -> None:
         steady, findings = self._session.dragging, value.findings
         first = findings.index(min(value.found, key=_only_advises, default=findings[0]))
         index = first if self._chosen is None else self._chosen

@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QMarginsF, QObject, QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from slr_desktop.model.diagnostics.plots import Plotted, cooks_contour
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.table import Floats, Kind, as_rows
 from slr_desktop.ui.analysis.grid_columns import MEASURES
 from slr_desktop.ui.plot.cloud_layer import NO_POINTS
@@ -19,22 +19,22 @@ from slr_desktop.ui.plot.marks import Mark, paint_curve, paint_mark, pen
 from slr_desktop.ui.plot.scatter import ScatterPlot
 from slr_desktop.ui.session import Session
 
-Guide = Callable[[QPainter, Look, Fit], None]
+Guide = Callable[[QPainter, Look, Line], None]
 _COOKS_CONTOURS = (0.5, 1.0)
 
 
-def zero_line(painter: QPainter, look: Look, fit: Fit) -> None:
+def zero_line(painter: QPainter, look: Look, fit: Line) -> None:
     x, y = look.frame
     painter.setPen(pen(look.theme.line, 1.4 * look.scale))
     painter.drawLine(QLineF(x.start, y.pixel(0), x.end, y.pixel(0)))
 
 
-def diagonal(painter: QPainter, look: Look, fit: Fit) -> None:
+def diagonal(painter: QPainter, look: Look, fit: Line) -> None:
     painter.setPen(pen(look.theme.line, 1.4 * look.scale))
     painter.drawLine(QLineF(*(look.frame.point(end, end) for end in look.frame.x.range)))
 
 
-def cooks_contours(painter: QPainter, look: Look, fit: Fit) -> None:
+def cooks_contours(painter: QPainter, look: Look, fit: Line) -> None:
     zero_line(painter, look, fit)
     x, y = look.frame
     leverage = np.linspace(max(x.low, 1e-3 * abs(x.high)), min(x.high, 1), 80)
@@ -57,7 +57,7 @@ class DiagnosticPlot(ScatterPlot):
     def margins(self) -> QMarginsF:
         return QMarginsF(4, 10, 18, 2)
 
-    def show_plotted(self, plotted: Plotted, fit: Fit, guide: Guide, *, along_x: bool) -> None:
+    def show_plotted(self, plotted: Plotted, fit: Line, guide: Guide, *, along_x: bool) -> None:
         self._guide.shown, self._corners = (guide, fit), plotted.corners
         kind = fit.x.kind if along_x else Kind.NUMBER
         log = along_x and fit.x.logged
@@ -105,7 +105,7 @@ class _GuideLayer(Layer):
     depth = 10
 
     def __init__(self) -> None:
-        self.shown: tuple[Guide, Fit] | None = None
+        self.shown: tuple[Guide, Line] | None = None
 
     def paint_still(self, painter: QPainter, look: Look) -> None:
         if self.shown is not None:

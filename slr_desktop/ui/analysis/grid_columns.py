@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import UNDEFINED
 from slr_desktop.model.points import Chunk
 from slr_desktop.ui.commands import Command, Commands
@@ -14,7 +14,7 @@ from slr_desktop.ui.grid.model import Computed, fixed_texts
 from slr_desktop.ui.grid.view import DataGrid
 
 
-def _texts(measure: str, fit: Fit, chunk: Chunk) -> list[str]:
+def _texts(measure: str, fit: Line, chunk: Chunk) -> list[str]:
     from slr_desktop.model.diagnostics import row_measures
 
     values = getattr(row_measures(fit, chunk), measure).tolist()

@@ -212,8 +212,8 @@ class TheilSenLayer(Layer):
     def _entries(self) -> Iterator[Entry]:
         text = self.status
         if self.line is not None:
-            note = "out of date" if self.stale else "approximate" * self.line.approximate
-            text = f"Theil–Sen slope {number(self.line.slope, 4)}" + f" ({note})" * bool(note)
+            text = f"Theil–Sen slope {number(self.line.slope, 4)}"
+            text += " (out of date)" if self.stale else ""
         if text and self._plot.line.shown:
             yield Entry(text, line_swatch(partial(_robust_pen, self.stale)))
 

@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.line import Line
 from slr_desktop.ui.analysis.study import Study
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.theme import theme_of, tint
@@ -37,7 +37,7 @@ T = TypeVar("T")
 class Content(QWidget, Generic[T]):
     study: Study[T]
 
-    def present(self, fit: Fit, value: T) -> None:
+    def present(self, fit: Line, value: T) -> None:
         raise NotImplementedError
 
     def release(self) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QRadioButton
 
 from slr_desktop.model.diagnostics import plots
 from slr_desktop.model.diagnostics.plots import Plotted
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.line import Line
 from slr_desktop.ui.analysis import diagnostic_plot as guides
 from slr_desktop.ui.analysis.diagnostic_plot import DiagnosticPlot, Echo, Guide
 from slr_desktop.ui.analysis.page import Content, Stack
@@ -80,7 +80,7 @@ class ResidualsPage(Content[Plotted]):
         self._buttons.button(list(_VIEWS).index(key)).setChecked(True)
         self.study.switch_to(_VIEWS[key].work)
 
-    def present(self, fit: Fit, value: Plotted) -> None:
+    def present(self, fit: Line, value: Plotted) -> None:
         key, steady = self._choice.key, self._plot.session.dragging
         self._advice.show_text(_VIEWS[key].advice, steady=steady)
         self._note.show_text(value.note, steady=steady)

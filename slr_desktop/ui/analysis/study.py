@@ -9,14 +9,14 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from slr_desktop.model.errors import Progress
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.points import Points
 from slr_desktop.model.snapshot import OutOfDateError, Snapshot
 from slr_desktop.ui.jobs import Worker
 from slr_desktop.ui.session import Session
 
 T = TypeVar("T")
-Work = Callable[[Points, Fit, Progress], T]
+Work = Callable[[Points, Line, Progress], T]
 LIVE_ROWS = 2_000
 _PAUSE_MS = 500
 
@@ -45,11 +45,11 @@ class Study(QObject, Generic[T]):
         self._session, self._work, self._live_rows = session, work, live_rows
         self._needed = self._watched = False
         self.value: T | None = None
-        self.fit: Fit | None = None
+        self.fit: Line | None = None
         """The fit that `value` belongs to."""
         self.stale = False
         self.problem = ""
-        self._pending: Fit | None = None
+        self._pending: Line | None = None
         self._worker = Worker(self)
         self._worker.refused.connect(self._give_up)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -121,7 +121,7 @@ class Study(QObject, Generic[T]):
             work_alone = partial(_until_edited, snapshot, work)
             self._worker.run(work_alone, partial(self._finish, fit), quick=quick)
 
-    def _finish(self, fit: Fit, values: list[T]) -> None:
+    def _finish(self, fit: Line, values: list[T]) -> None:
         if values:
             self._keep(fit, values[0])
         else:  # The edit that stopped the work was refused, so no new fit will start it again.
@@ -132,7 +132,7 @@ class Study(QObject, Generic[T]):
             self.stale = stale
             self.changed.emit()
 
-    def _keep(self, fit: Fit | None, value: T | None, problem: str = "") -> None:
+    def _keep(self, fit: Line | None, value: T | None, problem: str = "") -> None:
         self.fit, self.value, self.problem = fit, value, problem
         self.stale, self._pending = False, None
         self.changed.emit()

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from slr_desktop.model.errors import InputError
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.presentation import DPI_RANGE, UNITS, FigureOptions
 from slr_desktop.ui.exporting.figure import Scene, draw_figure
 from slr_desktop.ui.exporting.figure_files import as_image
@@ -43,7 +43,7 @@ class Then(IntEnum):
 
 
 class FigureDialog(QDialog):
-    def __init__(self, parent: QWidget, scene: Scene, options: FigureOptions, fit: Fit) -> None:
+    def __init__(self, parent: QWidget, scene: Scene, options: FigureOptions, fit: Line) -> None:
         super().__init__(parent)
         self.setWindowTitle("Figure")
         self.options, self._scene = options, scene

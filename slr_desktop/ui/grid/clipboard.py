@@ -14,7 +14,7 @@ from PySide6.QtGui import QGuiApplication
 from slr_desktop.formats.exports.sheets import cell_as_text
 from slr_desktop.model import edits
 from slr_desktop.model.errors import Progress
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import cell_text
 from slr_desktop.model.points import Points, blocks
 from slr_desktop.model.steps import Edit
@@ -127,7 +127,7 @@ class GridClipboard:
 
 def _as_text(
     points: Points,
-    fit: Fit | None,
+    fit: Line | None,
     rows: Rows,
     sources: list[Column | Computed],
     decimal: str,

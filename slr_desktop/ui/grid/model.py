@@ -13,10 +13,10 @@ from PySide6.QtCore import Qt, Signal
 from slr_desktop.formats.reading import read_cells
 from slr_desktop.model import edits
 from slr_desktop.model.equation import y_step, y_text
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import cell_text, number, value_text
 from slr_desktop.model.points import Chunk, Status
-from slr_desktop.model.steps import Edit
+from slr_desktop.model.steps import ArrangeColumns, Edit
 from slr_desktop.model.table import Column, Kind, Rows, as_rows
 from slr_desktop.model.wording import STATUS_REASONS
 from slr_desktop.ui.grid.order import RowOrder
@@ -33,18 +33,18 @@ _MOST_ALIGNED_DECIMALS = 5
 
 class Computed(NamedTuple):
     title: str
-    texts: Callable[[Fit, Chunk], list[str]]
+    texts: Callable[[Line, Chunk], list[str]]
     """One for each row of the chunk; empty where the row has no value."""
 
 
-def _fitted(fit: Fit, chunk: Chunk) -> list[str]:
+def _fitted(fit: Line, chunk: Chunk) -> list[str]:
     step, values = y_step(fit), fit.fitted(chunk.x).tolist()
     if fit.y.kind is Kind.NUMBER and not fit.y.logged:
         return fixed_texts(values, step)
     return [y_text(fit, v, padded=True) if math.isfinite(v) else "" for v in values]
 
 
-def _residual(fit: Fit, chunk: Chunk) -> list[str]:
+def _residual(fit: Line, chunk: Chunk) -> list[str]:
     return fixed_texts(fit.residuals(chunk.x, chunk.y).tolist(), y_step(fit))
 
 
@@ -111,7 +111,8 @@ class GridModel(CellModel):
 
     def _follow_edit(self, change: Change) -> None:
         length, self._chunk, self._alignment = len(self.session.table), None, {}
-        if self._width != len(self.session.table.columns):
+        is_arranged = any(isinstance(step, ArrangeColumns) for step in change.edit.steps)
+        if is_arranged or self._width != len(self.session.table.columns):
             self.reset()
         elif length > self._length:
             self.beginInsertRows(ROOT, self._length + 1, length)
@@ -229,7 +230,7 @@ class GridModel(CellModel):
     def _explanation(self, row: int, column: Column | None) -> str:
         if column is not None and row in column.unreadable:
             return f"“{column.unreadable[row]}” was not read as a {column.kind}."
-        if column is not None and row in column.entered:
+        if column is not None and not np.isnan(column.entered.get(row, np.nan)):
             entered = value_text(column.entered[row], column.kind, column.style.period)
             return f"Moved on the plot. The entered value is {entered}."
         if status := self.session.points.at(as_rows(row)).status[0]:

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from slr_desktop.model.errors import Progress
-from slr_desktop.model.steps import DeleteRows, InsertRows, ReplaceTable
+from slr_desktop.model.steps import ArrangeColumns, DeleteRows, InsertRows, ReplaceTable
 from slr_desktop.model.table import Column, Kind, Rows
 from slr_desktop.ui.session import Change, Session
 
@@ -98,6 +98,8 @@ class RowOrder(QObject):
         for step in change.edit.steps:
             if self._rows is None or isinstance(step, ReplaceTable):
                 self._rows = self._by = None
+            elif isinstance(step, ArrangeColumns) and self._by is not None:
+                self._by = step.places.get(self._by[0], -1), self._by[1]
             elif isinstance(step, DeleteRows):
                 self._gaps[id(step.rows)] = (step.rows, self.places(step.rows))
                 kept = np.ones(len(self._rows), bool)

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from slr_desktop.model import edits
+from slr_desktop.model import column_edits, edits
 from slr_desktop.ui.commands import Command, Commands, Key
 from slr_desktop.ui.grid.clipboard import GridClipboard
 from slr_desktop.ui.grid.editor import NameEditor
@@ -28,7 +28,17 @@ from slr_desktop.ui.widgets.labels import plain_label
 from slr_desktop.ui.widgets.text_table import TextTableView
 
 _CELL_MENU = ("cut", "copy", "paste", "fill-down", "", "insert-rows", "delete-rows", "toggle-use")
-_HEADER_MENU = ("rename", "add-column", "", "sort-up", "sort-down", "unsort")
+_HEADER_MENU = (
+    "rename",
+    "insert-column",
+    "delete-columns",
+    "column-left",
+    "column-right",
+    "",
+    "sort-up",
+    "sort-down",
+    "unsort",
+)
 
 
 class DataPanel(QWidget):
@@ -56,6 +66,24 @@ class DataPanel(QWidget):
             Command("toggle-use", "&Use or exclude rows", self._toggle_use, "Data", 0, "Ctrl+U"),
             Command("rename", "Re&name column", self._rename, "Data", 2, "Shift+F2"),
             Command("add-column", "Add &column", self._add_column, "Data", 2),
+            Command("insert-column", "Insert colu&mn", self._insert_column, "Data", 2),
+            Command("delete-columns", "Dele&te columns", self._delete_columns, "Data", 2),
+            Command(
+                "column-left",
+                "Move column le&ft",
+                partial(self._move_column, -1),
+                "Data",
+                2,
+                "Alt+Shift+Left",
+            ),
+            Command(
+                "column-right",
+                "Move column ri&ght",
+                partial(self._move_column, 1),
+                "Data",
+                2,
+                "Alt+Shift+Right",
+            ),
             Command("swap", "S&wap x and y", self._swap, "Data", 2),
             Command("sort-up", "Sort &ascending", partial(self._sort, False), "Data", 3),
             Command("sort-down", "Sort d&escending", partial(self._sort, True), "Data", 3),
@@ -141,9 +169,29 @@ class DataPanel(QWidget):
         self.grid.toggle_use(self.grid.chosen_rows())
 
     def _add_column(self) -> None:
-        if self._session.apply(edits.add_column(self._session.table)):
-            self.grid.go_to(0, self.grid.cells.first_computed - 1)
+        self._new_column(len(self._session.table.columns))
+
+    def _insert_column(self) -> None:
+        self._new_column(self._current_column())
+
+    def _new_column(self, before: int) -> None:
+        if self._session.apply(column_edits.insert_column(self._session.points, before)):
+            self.grid.go_to(0, FIRST_DATA + before)
             self._rename()
+
+    def _delete_columns(self) -> None:
+        session, chosen = self._session, self.grid.blocks()[0][1]
+        stop = min(chosen.stop - FIRST_DATA, len(session.table.columns))
+        if doomed := range(max(chosen.start - FIRST_DATA, 0), stop):
+            session.apply(lambda: column_edits.delete_columns(session.points, doomed))
+        else:
+            session.complain("Choose a cell in a column of data first.")
+
+    def _move_column(self, step: int) -> None:
+        column, row = self._current_column(), max(self.grid.currentIndex().row(), 0)
+        edit = column_edits.move_column(self._session.points, column, column + step)
+        if edit.steps and self._session.apply(edit):
+            self.grid.go_to(row, FIRST_DATA + column + step)
 
     def _current_column(self) -> int:
         last = len(self._session.table.columns) - 1

@@ -64,7 +64,12 @@ class Importer(QObject):
         session, settings = self._session, self._session.settings
         kept = Settings(level=settings.level, alpha=settings.alpha, notation=settings.notation)
         if not session.origin.example:
-            kept = replace(kept, model=settings.model, through_origin=settings.through_origin)
+            kept = replace(
+                kept,
+                model=settings.model,
+                method=settings.method,
+                through_origin=settings.through_origin,
+            )
         kept = replace(kept, **{name: getattr(settings, name) for name in _KEPT_AT_A_PASTE})
         self._start(Request(Reader(text), ReadOptions(), "Paste table", settings=kept))
 

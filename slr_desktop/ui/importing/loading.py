@@ -248,7 +248,8 @@ def _with_edits(request: Request, earlier: Earlier, new: Table, progress: Progre
     ):
         return None
     before = request.reader.read(earlier.source.options, lambda _share: progress(1.0)).table
-    if fingerprint(before) != earlier.source.fingerprint:
+    is_in_order = names[: len(before.columns)] == tuple(each.name for each in before.columns)
+    if not is_in_order or fingerprint(before) != earlier.source.fingerprint:
         return None
     table = earlier.table.view()
     for index, name in enumerate(names):

@@ -5,7 +5,7 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 
 from slr_desktop.model.equation import equation_text
 from slr_desktop.model.numbers import share
-from slr_desktop.model.teaching.guess import Line, sum_texts
+from slr_desktop.model.teaching.guess import Guess, sum_texts
 from slr_desktop.model.wording import HIDDEN
 from slr_desktop.ui.learning.your_line import YourLine
 from slr_desktop.ui.plot.fit_plot import FitPlot
@@ -21,7 +21,7 @@ class Announcer(QObject):
         self._session.replaced.connect(self.say_fit)
         self._session.selected.connect(self._say_point)
         yours.changed.connect(self._say_your_line)
-        self._said_line: Line | None = None
+        self._said_line: Guess | None = None
 
     def _say(self, *sentences: str) -> None:
         if text := " ".join(filter(None, sentences)):
@@ -41,13 +41,15 @@ class Announcer(QObject):
         if result.fit is None:
             text = result.refusal
         elif self._plot.line.shown:
-            text = f"{equation_text(result.fit)}. R squared {share(result.fit.r_squared)}."
+            text = f"{equation_text(result.fit)}."
+            if fit := result.least_squares:
+                text += f" R squared {share(fit.r_squared)}."
         else:
             text = HIDDEN
         self._say(self._point(), text)
 
     def _say_your_line(self) -> None:
-        fit, yours = self._session.result.fit, self._yours
+        fit, yours = self._session.result.least_squares, self._yours
         if fit is None or not yours.on:
             self._said_line = None
         elif not yours.moving and yours.line != self._said_line:

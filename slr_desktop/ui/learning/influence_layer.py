@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.numbers import number
 from slr_desktop.model.table import Floats
 from slr_desktop.model.teaching import influence
@@ -47,7 +47,7 @@ class InfluenceLayer(Layer):
 
     def levels(self) -> list[float]:
         """They come from the fit at rest, so that the key holds still during a drag."""
-        fit = self._session.document.result.fit
+        fit = self._session.document.result.least_squares
         # The map is blank along the best line, and so would give it away.
         if (
             fit is None
@@ -72,7 +72,7 @@ class InfluenceLayer(Layer):
         ]
 
     def paint_live(self, painter: QPainter, look: Look) -> None:
-        fit, frame, levels = self._session.result.fit, look.frame, np.array(self.levels())
+        fit, frame, levels = self._session.result.least_squares, look.frame, np.array(self.levels())
         if fit is None or not len(levels):
             return
         changes = np.concatenate([levels, -levels])

@@ -119,15 +119,15 @@ class Learning(QObject):
         plot.viewport().update()
 
     def _copy_working(self) -> None:
-        from slr_desktop.model.teaching.working import as_html, as_text, working
+        from slr_desktop.model.teaching.working import as_html, as_text, why_no_working, working
 
         session = self._session
         if (work := working(session.points, session.result)) is None:
-            session.complain(session.result.refusal)
+            session.complain(why_no_working(session.result))
             return
         copied = QMimeData()
         copied.setText(as_text(work))
-        copied.setHtml(f'<meta charset="utf-8">{as_html(work)}')
+        copied.setHtml("".join(['<meta charset="utf-8">', *as_html(work)]))
         QGuiApplication.clipboard().setMimeData(copied)
         session.told.emit("Copied the working.")
 

@@ -13,7 +13,7 @@ from slr_desktop.model.document import Document
 from slr_desktop.model.settings import Weighting
 from slr_desktop.model.table import NO_ROWS, Floats
 from slr_desktop.model.teaching.deviations import mean_of
-from slr_desktop.model.teaching.guess import Line
+from slr_desktop.model.teaching.guess import Guess
 from slr_desktop.model.teaching.squares import MOST_DRAWN, SAMPLED, Squares, drawn_rows, squares
 from slr_desktop.ui.learning.your_line import YourLine
 from slr_desktop.ui.plot.layer import Layer, Look
@@ -37,13 +37,13 @@ class ResidualsLayer(Layer):
         self._rows = NO_ROWS
         self._rows_for: tuple[ref[Document], int] | None = None
 
-    def _line(self) -> Line | None:
+    def _line(self) -> Guess | None:
         fit, views = self._session.result.fit, self._session.settings.views
         if not (views.residuals or views.squares) or not self._session.result.used:
             return None
         if self._yours.on:
             return self._yours.line
-        return None if fit is None or views.hide_best else Line(fit.a, fit.b)
+        return None if fit is None or views.hide_best else Guess(fit.a, fit.b)
 
     def _colour(self, look: Look) -> str:
         return look.theme.ink if self._yours.on else look.theme.point

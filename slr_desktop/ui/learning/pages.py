@@ -32,12 +32,12 @@ class WorkingPage(_LazyPage):
         self._session, self._commands = session, commands
 
     def text(self) -> str:
-        from slr_desktop.model.teaching.working import as_text, working
+        from slr_desktop.model.teaching.working import as_text, why_no_working, working
 
         if self._session.settings.views.hide_best:
             return HIDDEN
         work = working(self._session.points, self._session.result)
-        return self._session.result.refusal if work is None else as_text(work)
+        return why_no_working(self._session.result) if work is None else as_text(work)
 
     def toPlainText(self) -> str:
         return self.text()

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QPainter, QShowEvent
 
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.teaching import guess
-from slr_desktop.model.teaching.guess import Line
+from slr_desktop.model.teaching.guess import Guess
 from slr_desktop.model.teaching.surface import Surface
 from slr_desktop.ui.learning.your_layer import paint_handle
 from slr_desktop.ui.learning.your_line import YourLine
@@ -59,7 +59,10 @@ class SurfaceView(Canvas):
     def _follow(self) -> None:
         if not self.isVisible():
             return
-        fit, at_rest = self.session.result.fit, not (self.session.dragging or self.yours.moving)
+        fit, at_rest = (
+            self.session.result.least_squares,
+            not (self.session.dragging or self.yours.moving),
+        )
         if at_rest and (fit is not self._mapped or not self._dot_in_sight()):
             self.fit_to_data()
         self.viewport().update()
@@ -70,7 +73,7 @@ class SurfaceView(Canvas):
 
     def fit_to_data(self) -> None:
         super().fit_to_data()
-        self._mapped = fit = self.session.result.fit
+        self._mapped = fit = self.session.result.least_squares
         if fit is None:
             self.repaint_still()
             return
@@ -84,16 +87,16 @@ class SurfaceView(Canvas):
         self.set_axes(("Slope", title))
         self.show_ranges((across.min(), across.max()), (up.min(), up.max()), (0.04, 0.07))
 
-    def point_of(self, fit: Fit, line: Line) -> QPointF:
+    def point_of(self, fit: Fit, line: Guess) -> QPointF:
         if fit.settings.through_origin:
             return self.frame.point(line.b, guess.sum_of_squares(fit, line))
         return self.frame.point(*self.surface.place(line))
 
     def dot(self) -> QPointF | None:
-        fit = self.session.result.fit
+        fit = self.session.result.least_squares
         return self.point_of(fit, self.yours.line) if fit and self.yours.on else None
 
-    def line_at(self, position: QPointF) -> Line:
+    def line_at(self, position: QPointF) -> Guess:
         (x, y), area = self.frame, self.frame.rect.adjusted(3, 3, -3, -3)
         slope = x.value(min(max(position.x(), area.left()), area.right()))
         height = y.value(min(max(position.y(), area.top()), area.bottom()))
@@ -105,13 +108,15 @@ class SurfaceView(Canvas):
             painter.setFont(look.font)
             painter.setPen(QColor(look.theme.muted))
             flags = Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextWordWrap.value
-            painter.drawText(self.rect(), flags, self.session.result.refusal)
+            painter.drawText(
+                self.rect(), flags, self.session.result.no_least_squares("The error surface is")
+            )
         else:
             super().paint_still(painter, look)
             paint_legend(painter, look, _LEGEND, QRectF(look.frame.x.start, 4, self.width(), 20))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        fit, arrow = self.session.result.fit, _ARROWS.get(Key(event.key()))
+        fit, arrow = self.session.result.least_squares, _ARROWS.get(Key(event.key()))
         if fit is None or arrow is None or self.gesture is not None:
             super().keyPressEvent(event)
             return
@@ -120,9 +125,9 @@ class SurfaceView(Canvas):
         new = self.line_at(self.point_of(fit, old) + QPointF(*arrow) * stride * _NUDGE_PIXELS)
         # Only the coordinate that the key stands for may change.
         if arrow[1]:
-            new = Line(new.a + (new.b - old.b) * self.surface.at, old.b)
+            new = Guess(new.a + (new.b - old.b) * self.surface.at, old.b)
         elif not self.surface.at:
-            new = Line(old.a, new.b)
+            new = Guess(old.a, new.b)
         self.yours.place(new, continued=event.isAutoRepeat())
 
 
@@ -132,7 +137,7 @@ class _Map(Layer):
 
     def paint_live(self, painter: QPainter, look: Look) -> None:
         view, frame = self._view, look.frame
-        if (fit := view.session.result.fit) is None:
+        if (fit := view.session.result.least_squares) is None:
             return
         if fit.settings.through_origin:
             slopes, sums = view.surface.profile(fit)
@@ -142,7 +147,7 @@ class _Map(Layer):
             self._paint_contours(painter, look, fit)
         if (dot := view.dot()) is not None:
             paint_handle(painter, look, dot)
-        _paint_least(painter, look, view.point_of(fit, Line(fit.a, fit.b)))
+        _paint_least(painter, look, view.point_of(fit, Guess(fit.a, fit.b)))
 
     def _paint_contours(self, painter: QPainter, look: Look, fit: Fit) -> None:
         labels = []
@@ -170,7 +175,11 @@ class _Map(Layer):
 
     def press(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> Gesture | None:
         plain = modifiers == Qt.KeyboardModifier.NoModifier
-        return _DotDrag(self._view, position) if plain and self._view.session.result.fit else None
+        return (
+            _DotDrag(self._view, position)
+            if plain and self._view.session.result.least_squares
+            else None
+        )
 
 
 class _DotDrag(Gesture):

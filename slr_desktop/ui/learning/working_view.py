@@ -7,7 +7,6 @@ from PySide6.QtCore import QItemSelection
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
-    QCheckBox,
     QFrame,
     QHBoxLayout,
     QScrollArea,
@@ -18,7 +17,7 @@ from PySide6.QtWidgets import (
 from slr_desktop.model.table import NO_ROWS, Rows, among
 from slr_desktop.model.teaching.deviations import Deviations, first_used
 from slr_desktop.model.teaching.formulas import sum_names
-from slr_desktop.model.teaching.working import formula_text, working
+from slr_desktop.model.teaching.working import formula_text, why_no_working, working
 from slr_desktop.ui.commands import Commands
 from slr_desktop.ui.learning.formula_sheet import FormulaSheet, paint_symbol
 from slr_desktop.ui.session import Session
@@ -127,10 +126,7 @@ class WorkingView(QScrollArea):
         self._key = LiveLabel("working-key", colour="muted")
         self._sheet = named(FormulaSheet(), "working-formulas", "Formulas")
         self._terms = _Terms(session)
-        in_report = named(QCheckBox("In report"), "working-in-report-box")
-        in_report.setChecked(commands["working-in-report"].isChecked())
-        in_report.clicked.connect(commands["working-in-report"].trigger)
-        commands["working-in-report"].toggled.connect(in_report.setChecked)
+        in_report = commands.check_box("working-in-report", "In report")
         copy = tool_button("Copy", commands["copy-working"].trigger, "Copy the working")
 
         heading = QHBoxLayout()
@@ -162,11 +158,13 @@ class WorkingView(QScrollArea):
         if not steady:
             self._rows = first_used(session.points)
         work = working(session.points, session.result, self._rows)
-        self._key.show_text(work.key if work else session.result.refusal, steady=steady)
+        self._key.show_text(work.key if work else why_no_working(session.result), steady=steady)
         formulas = [*work.means, *work.results] if work else []
         self._sheet.show_formulas(formulas, steady=steady)
         self._terms.setVisible(work is not None)
-        if work is not None and session.result.fit is not None:
-            self._terms.show_terms(work.table, sum_names(session.result.fit), steady=steady)
+        if work is not None and session.result.least_squares is not None:
+            self._terms.show_terms(
+                work.table, sum_names(session.result.least_squares), steady=steady
+            )
         if not steady:
             self._sheet.setAccessibleDescription("; ".join(map(formula_text, formulas)))

@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from slr_desktop.model.table import Floats
-from slr_desktop.model.teaching.guess import Line, Place, line_through, rounded
+from slr_desktop.model.teaching.guess import Guess, Place, line_through, rounded
 from slr_desktop.ui.learning.your_line import YourLine
 from slr_desktop.ui.plot.fit_view import FitView
 from slr_desktop.ui.plot.frame import Frame
@@ -146,7 +146,7 @@ class _Drag(Gesture):
         )
         if len(self._held) == 2:
             rise = self._place(self._start + lift)[1] - self._place(self._start)[1]
-            line, handles = Line(rounded(self._line.a + rise, step), self._line.b), []
+            line, handles = Guess(rounded(self._line.a + rise, step), self._line.b), []
         else:
             pivot = places[1 - self._held[0]] if len(places) == 2 else (0.0, 0.0)
             line = line_through(pivot, places[self._held[0]], step)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from slr_desktop.model import edits
 from slr_desktop.model.presentation import PlacedLine
-from slr_desktop.model.teaching.guess import Line, as_placed, first_guess, placed_line
+from slr_desktop.model.teaching.guess import Guess, as_placed, first_guess, placed_line
 from slr_desktop.ui.session import Session
 
 
@@ -32,7 +32,7 @@ class YourLine(QObject):
         return self._session.settings.views.your_line or self._lent or bool(self._dragged)
 
     @property
-    def line(self) -> Line:
+    def line(self) -> Guess:
         session = self._session
         lines = (*self._dragged, *session.settings.your_lines, *self._guesses)
         if (line := placed_line(session.result, lines)) is None:
@@ -48,7 +48,7 @@ class YourLine(QObject):
             self._lent = on
             self.changed.emit()
 
-    def place(self, line: Line, *, continued: bool = False) -> bool:
+    def place(self, line: Guess, *, continued: bool = False) -> bool:
         """Switch it on there, as one undo step or, if `continued`, as part of the last."""
         self.grab()
         self.drag_to(line)
@@ -57,7 +57,7 @@ class YourLine(QObject):
     def grab(self) -> None:
         self.moving, self._dragged = True, []
 
-    def drag_to(self, line: Line) -> None:
+    def drag_to(self, line: Guess) -> None:
         if self.moving and line.usable:
             self._dragged = [as_placed(self._session.result, line)]
             self.changed.emit()
@@ -66,7 +66,7 @@ class YourLine(QObject):
         """Returns whether it has moved."""
         settings, placed = self._session.settings, self._dragged
         others = [
-            old for old in settings.your_lines if all(old.scale != new.scale for new in placed)
+            old for old in settings.your_lines if all(old.place != new.place for new in placed)
         ]
         views = replace(settings.views, your_line=True) if placed else settings.views
         move = edits.change_settings(

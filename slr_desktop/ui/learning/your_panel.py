@@ -14,7 +14,7 @@ from slr_desktop.model.errors import InputError
 from slr_desktop.model.numbers import exact
 from slr_desktop.model.table import Column, Style
 from slr_desktop.model.teaching import guess
-from slr_desktop.model.teaching.guess import Line
+from slr_desktop.model.teaching.guess import Guess
 from slr_desktop.ui.commands import Commands, Key
 from slr_desktop.ui.learning.your_line import YourLine
 from slr_desktop.ui.session import Session
@@ -50,7 +50,7 @@ class YourPanel(QWidget):
     def __init__(self, session: Session, commands: Commands, yours: YourLine) -> None:
         super().__init__()
         self._session, self._yours = session, yours
-        self._in_fields: Line | None = None
+        self._in_fields: Guess | None = None
         self._typing_in: object = None
         """The field whose further keys join the last undo step."""
         self._problem = ""
@@ -132,7 +132,7 @@ class YourPanel(QWidget):
     def _read(self) -> None:
         yours = self._yours
         try:
-            line = Line(self._number_in(self._intercept), self._number_in(self.slope)).checked()
+            line = Guess(self._number_in(self._intercept), self._number_in(self.slope)).checked()
         except InputError as error:
             self._problem = str(error)
             self._in_fields = yours.line
@@ -153,9 +153,9 @@ class YourPanel(QWidget):
     def _forget_fields(self) -> None:
         self._fill_fields(None)
 
-    def _fill_fields(self, line: Line | None) -> None:
+    def _fill_fields(self, line: Guess | None) -> None:
         self._in_fields, self._problem, self._typing_in = line, "", None
-        if line == Line() and self._session.result.fit is None:
+        if line == Guess() and self._session.result.fit is None:
             line = None
         for field, index in ((self._intercept, 0), (self.slope, 1)):
             field.blockSignals(True)
@@ -175,9 +175,9 @@ class YourPanel(QWidget):
         answers = guess.prediction_text(line, result) if valid else ""
         self._prediction.show_text(answers or "–", steady=steady)
         own, least, note = "–", "–", self._problem
-        if result.fit is not None and valid:
-            own, least = guess.sum_texts(result.fit, line)
-            note = "" if self._concealed else guess.verdict(result.fit, line)
+        if (fit := result.least_squares) is not None and valid:
+            own, least = guess.sum_texts(fit, line)
+            note = "" if self._concealed else guess.verdict(fit, line)
         self._sum.show_text(own, steady=steady)
         self._least.show_text("hidden" if self._concealed else least, steady=steady)
         self._note.show_text(note, steady=steady)
@@ -186,4 +186,4 @@ class YourPanel(QWidget):
             self._intercept.setEnabled(not result.settings.through_origin)
             self._hide.setVisible(result.fit is not None or self._concealed)
             for widget in (*self._sum_titles, self._sum, self._least):
-                widget.setVisible(result.fit is not None)
+                widget.setVisible(result.least_squares is not None)

@@ -5,15 +5,13 @@ from functools import partial
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from slr_desktop.model.equation import equation_text
-from slr_desktop.model.tables import coefficient_table, quality_rows
+from slr_desktop.model.text_tables import coefficient_table, shown_measures
 from slr_desktop.model.wording import HIDDEN, meaning, unusable_rows
 from slr_desktop.ui.commands import Commands
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.widgets.controls import tool_button
 from slr_desktop.ui.widgets.labels import LiveLabel, plain_label
 from slr_desktop.ui.widgets.text_table import TextTableView
-
-_SHORT_NAMES = {"Adjusted R²": "Adj. R²", "Correlation r": "r", "Residual SE": "s", "Points n": "n"}
 
 
 class CoefficientsPanel(QWidget):
@@ -64,7 +62,7 @@ class CoefficientsPanel(QWidget):
         self._caveat.show_text(fit.caveat, steady=steady)
         if self._session.awake:
             self._table.show_rows(*coefficient_table(fit), steady=steady)
-        rows = [[_SHORT_NAMES.get(name, name), value] for name, value in quality_rows(fit)]
+        rows = [[each.short_label or each.label, each.text] for each in shown_measures(fit)]
         if not fit.settings.through_origin:
             rows = [a + b for a, b in zip(rows[::2], [*rows[1::2], ["", ""]], strict=False)]
         self._quality.show_rows([""] * len(rows[0]), rows, steady=steady)

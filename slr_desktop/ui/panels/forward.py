@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QLineEdit
 
 from slr_desktop.formats.questions import with_x
 from slr_desktop.model.equation import y_text
-from slr_desktop.model.fit import Fit
-from slr_desktop.model.prediction import Predictions, missing_reason
+from slr_desktop.model.lines.line import Line
+from slr_desktop.model.prediction import Predictions
 from slr_desktop.model.questions import Typed
 from slr_desktop.model.table import Kind
 from slr_desktop.ui.panels.fitted_table import Listing
@@ -68,7 +68,7 @@ class ForwardBox(QuestionBox):
         self._present(prediction_listing(fit, predictions), _note(fit, predictions))
 
 
-def _note(fit: Fit, predictions: Predictions) -> str:
+def _note(fit: Line, predictions: Predictions) -> str:
     notes = []
     if outside := int(predictions.extrapolated.sum()):
         ends = fit.x_ends().tolist()
@@ -78,5 +78,5 @@ def _note(fit: Fit, predictions: Predictions) -> str:
         notes.append(f"Extrapolation: {which} outside the data, which run from {low} to {high}.")
     lacking = np.flatnonzero(np.isnan(predictions.new_low + predictions.new_high))
     if len(lacking):
-        notes.append(missing_reason(fit, predictions[int(lacking[0])]))
+        notes.append(fit.missing_reason(predictions[int(lacking[0])]))
     return " ".join(notes)

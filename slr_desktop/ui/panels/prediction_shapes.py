@@ -5,10 +5,10 @@ from __future__ import annotations
 from functools import cache
 from typing import NamedTuple
 
-from slr_desktop.model.equation import y_text
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import UNDEFINED, level_text
 from slr_desktop.model.prediction import Predictions
+from slr_desktop.model.text_tables import prediction_texts
 from slr_desktop.ui.panels.fitted_table import Listing, Shape
 from slr_desktop.ui.widgets.table_view import Cell
 from slr_desktop.ui.widgets.text_table import Row
@@ -33,15 +33,14 @@ def stacked(title: str, ends: list[str]) -> list[Row]:
     return [[aside(f"{title} from"), ends[0]], [aside("to"), ends[1]]]
 
 
-def prediction_listing(fit: Fit, predictions: Predictions) -> Listing:
+def prediction_listing(fit: Line, predictions: Predictions) -> Listing:
     @cache
     def texts(index: int) -> _Texts:
         each = predictions[index]
-        ys = (each.y, each.mean_low, each.mean_high, each.new_low, each.new_high)
-        y, *ends = (y_text(fit, value, padded=True) for value in ys)
-        x = Cell(fit.x.text(each.x))
+        given, y, mean, new = prediction_texts(fit, each)
+        x = Cell(given)
         x = x._replace(colour="warning", mark="!") if each.extrapolated else x
-        return _Texts(x, Cell(y, "ink" if y == UNDEFINED else "prediction"), ends[:2], ends[2:])
+        return _Texts(x, Cell(y, "ink" if y == UNDEFINED else "prediction"), mean, new)
 
     def one_line(index: int) -> list[Row]:
         x, y, mean, new = texts(index)
@@ -59,6 +58,9 @@ def prediction_listing(fit: Fit, predictions: Predictions) -> Listing:
         x, y, mean, new = texts(index)
         return [[x, y], *stacked("average", mean), *stacked("new point", new)]
 
+    if fit.no_intervals:
+        bare = Shape(["x", "y"], lambda index: [list(texts(index)[:2])], 1, ())
+        return Listing(len(predictions), [bare]) if len(predictions) > 1 else Listing()
     level = level_text(fit.settings.level)
     interval = [f"{level} from", "to"]
     if len(predictions) == 1:

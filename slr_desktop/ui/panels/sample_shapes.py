@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from slr_desktop.model.calibration import Estimate
+from slr_desktop.model.calibration import Estimate, Flag
 from slr_desktop.model.calibration_tables import sample_noun, x_text
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import exact, level_text, number
 from slr_desktop.model.questions import Sample
 from slr_desktop.model.table import Kind
@@ -17,16 +17,26 @@ from slr_desktop.ui.panels.prediction_shapes import aside, joined, stacked
 from slr_desktop.ui.widgets.table_view import Cell
 from slr_desktop.ui.widgets.text_table import Row
 
+_BRIEF = {
+    Flag.BELOW_RANGE: "< standards",
+    Flag.ABOVE_RANGE: "> standards",
+    Flag.EARLIER: "earlier",
+    Flag.LATER: "later",
+    Flag.BELOW_DECISION: "< decision",
+    Flag.BELOW_DETECTION: "< detection",
+    Flag.BELOW_QUANTIFICATION: "< quantification",
+}
+
 
 class _Texts(NamedTuple):
     name: str
     details: str
     x: Cell
     ends: list[str]
-    flags: str
+    flags: tuple[Flag, ...]
 
 
-def _ends(fit: Fit, estimate: Estimate) -> list[str]:
+def _ends(fit: Line, estimate: Estimate) -> list[str]:
     unbounded = estimate.se is not None
     return [
         "no bound" if end is None and unbounded else x_text(fit, end, estimate.sample.dilution)
@@ -39,12 +49,7 @@ def _details(sample: Sample) -> str:
     return " ".join(details + [f"×{exact(sample.dilution)}"] * (sample.dilution != 1))
 
 
-def _brief(flags: str) -> str:
-    signed = flags.replace("below the", "<").replace("above the", ">")
-    return signed.replace(" limit", "").replace(" than the data", "")
-
-
-def _alone(fit: Fit, estimate: Estimate) -> Listing:
+def _alone(fit: Line, estimate: Estimate) -> Listing:
     level, ends = level_text(fit.settings.level), _ends(fit, estimate)
     unit = {Kind.DATE: ", days", Kind.TIME: ", seconds"}.get(fit.x.kind, "")
     name, details = estimate.sample.name, _details(estimate.sample)
@@ -58,10 +63,10 @@ def _alone(fit: Fit, estimate: Estimate) -> Listing:
     return Listing(1, shapes)
 
 
-def sample_listing(fit: Fit, estimates: Sequence[Estimate], colour: str) -> Listing:
+def sample_listing(fit: Line, estimates: Sequence[Estimate], colour: str) -> Listing:
     """`colour` is that of an x with no flag."""
     if len(estimates) == 1:
-        return _alone(fit, estimates[0])
+        return Listing() if fit.no_intervals else _alone(fit, estimates[0])
     level = level_text(fit.settings.level)
     flagged = any(each.flags for each in estimates)
 
@@ -71,22 +76,31 @@ def sample_listing(fit: Fit, estimates: Sequence[Estimate], colour: str) -> List
         x = Cell(x_text(fit, each.x, each.sample.dilution), colour)
         x = x._replace(colour="warning", mark="!") if each.flags or each.x is None else x
         name = each.sample.name or str(index + 1)
-        return _Texts(name, _details(each.sample), x, _ends(fit, each), ", ".join(each.flags))
+        return _Texts(name, _details(each.sample), x, _ends(fit, each), each.flags)
 
     def compact(index: int) -> list[Row]:
         name, details, x, ends, _ = texts(index)
         return [[f"{name} {details}".strip(), x, *ends]]
 
     def in_full(index: int) -> list[Row]:
-        return [[*compact(index)[0], *[Cell(texts(index).flags, "warning")] * flagged]]
+        flags = [Cell(", ".join(texts(index).flags), "warning")] if flagged else []
+        return [[*compact(index)[0], *flags]]
 
     def briefly(index: int) -> list[Row]:
         name, details, x, ends, flags = texts(index)
-        return [[name, aside(details), x, *ends, Cell(_brief(flags), "warning")]]
+        return [
+            [
+                name,
+                aside(details),
+                x,
+                *ends,
+                Cell(", ".join(_BRIEF[flag] for flag in flags), "warning"),
+            ]
+        ]
 
     def two_lines_flagged(index: int) -> list[Row]:
         first, second = two_lines(index)
-        flags = [*_brief(texts(index).flags).split(", "), ""]
+        flags = [*(_BRIEF[flag] for flag in texts(index).flags), "", ""]
         return [[*first, Cell(flags[0], "warning")], [*second, Cell(flags[1], "warning")]]
 
     def two_lines(index: int) -> list[Row]:

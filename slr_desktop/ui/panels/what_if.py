@@ -40,8 +40,11 @@ class WhatIfBar(QWidget):
         layout.addWidget(self._holder, 1)
         self._buttons = []
         for key, tip in (
-            ("restore", "Put the moved points back where they were entered"),
-            ("keep", "Keep the moved points where they are, marked as drawn"),
+            (
+                "restore",
+                "Put the moved points back where they were entered, and take added ones away",
+            ),
+            ("keep", "Keep the moved and added points where they are, marked as drawn"),
         ):
             button = named(QPushButton(key.title()), f"{key}-button")
             button.setToolTip(tip)

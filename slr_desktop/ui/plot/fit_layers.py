@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.table import Floats, as_rows
 from slr_desktop.ui.plot.layer import Layer, Look
 from slr_desktop.ui.plot.marks import (
@@ -43,18 +43,18 @@ def band_edge(look: Look) -> QPen:
     return pen(tint(look.theme.line, 0.55), 1, Qt.PenStyle.DashLine)
 
 
-def _is_straight(fit: Fit, look: Look) -> bool:
+def _is_straight(fit: Line, look: Look) -> bool:
     return (fit.x.logged, fit.y.logged) == (look.frame.x.log, look.frame.y.log)
 
 
-def _across(fit: Fit, look: Look) -> Floats:
+def _across(fit: Line, look: Look) -> Floats:
     axis = look.frame.x
     return np.linspace(
         axis.start, axis.end, _BAND_STEPS if _is_straight(fit, look) else _CURVE_STEPS
     )
 
 
-def paint_fit(painter: QPainter, look: Look, fit: Fit, with_pen: QPen) -> None:
+def paint_fit(painter: QPainter, look: Look, fit: Line, with_pen: QPen) -> None:
     across = _across(fit, look)
     down = look.frame.y.drawable(fit.fitted(look.frame.x.values(across)))
     if _is_straight(fit, look) and np.abs(down).max() < 10 * look.frame.y.start:
@@ -76,7 +76,7 @@ class LineLayer(Layer):
     def bands(self) -> tuple[bool, bool]:
         """Whether the band for the mean, and the one for a new observation, can be seen."""
         result = self._session.result
-        if not self.shown or result.fit is None or result.fit.exact:
+        if not self.shown or result.fit is None or not result.fit.has_bands:
             return False, False
         asked = result.questions
         unknown = result.settings.weighting.needs_column and not (asked.new_weight or asked.new_sd)
@@ -155,7 +155,7 @@ class MovesLayer(Layer):
 
     def paint_still(self, painter: QPainter, look: Look) -> None:
         points, held = self._session.points, self._session.result.held
-        rows = points.moved_rows()
+        rows = points.displaced_rows()
         if held is not None:
             rows = rows[rows != held.row]
             home = points.as_entered(as_rows(held.row)).at()

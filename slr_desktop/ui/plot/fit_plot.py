@@ -76,7 +76,7 @@ class FitPlot(FitView):
         points, result = self.session.points, self.session.result
         now, was = points.at(as_rows(row)), points.as_entered(as_rows(row)).at()
         lines = [super().describe(row)]
-        if (now.x[0], now.y[0]) != (was.x[0], was.y[0]):
+        if (now.x[0], now.y[0]) != (was.x[0], was.y[0]) and not math.isnan(was.x[0] + was.y[0]):
             lines.append(f"Moved from {result.x.text(was.x[0])},  {result.y.text(was.y[0])}")
         if points.table.drawn[row]:
             lines.append("Drawn on the plot")

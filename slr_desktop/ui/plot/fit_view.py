@@ -12,7 +12,7 @@ from PySide6.QtCore import QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QMouseEvent, QPainter
 
 from slr_desktop.model.equation import equation_text
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import level_text
 from slr_desktop.model.points import Chunk, Points, Status, Where
 from slr_desktop.model.table import NO_ROWS, Floats, Kind, Rows, as_rows
@@ -98,7 +98,9 @@ class FitView(ScatterPlot):
             any_unused = any(result.counts[status] for status in _UNUSED)
             self._unused = points.rows(*_UNUSED) if any_unused else NO_ROWS
         self._crosses.show(Source(partial(_locate, points), self._unused))
-        drawn = np.setdiff1d(points.drawn_rows(), points.moved_rows()) if result.drawn else NO_ROWS
+        drawn = (
+            np.setdiff1d(points.drawn_rows(), points.displaced_rows()) if result.drawn else NO_ROWS
+        )
         self._triangles.show(Source(used.locate, drawn))
         self.set_locator(partial(_locate, points), len(points))
 
@@ -181,7 +183,7 @@ class FitView(ScatterPlot):
         lowest = [0 if axis.log else -np.inf for axis in self.frame]
         return corners[((corners > lowest) & (np.abs(corners) < 1e150)).all(axis=1)]
 
-    def _prediction_extent(self, fit: Fit, ends: tuple[Floats, Floats]) -> Floats:
+    def _prediction_extent(self, fit: Line, ends: tuple[Floats, Floats]) -> Floats:
         """Beyond the data the intervals count too, unless they would dwarf it."""
         x = self.session.result.on_plot.questions.x
         y, beyond = fit.fitted(x), (x < ends[0][0]) | (x > ends[0][1])
@@ -224,8 +226,14 @@ class FitView(ScatterPlot):
             (mean_band, Entry(f"{MEAN_BAND} ({level})", _MEAN)),
             (new_band, Entry(f"{NEW_BAND} ({level})", _NEW)),
             (predicted, Entry("prediction", mark_swatch(Mark.PREDICTION))),
-            (result.moved, Entry("moved", mark_swatch(Mark.MOVED))),
-            (ghost, Entry("line before the move", line_swatch(ghost_pen))),
+            (result.moved > result.added, Entry("moved", mark_swatch(Mark.MOVED))),
+            (
+                ghost,
+                Entry(
+                    "line before the change" if result.added else "line before the move",
+                    line_swatch(ghost_pen),
+                ),
+            ),
             (result.drawn, Entry("drawn", mark_swatch(Mark.DRAWN))),
             (len(self._unused), Entry("not used", mark_swatch(Mark.UNUSED))),
         ]

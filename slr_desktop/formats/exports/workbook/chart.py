@@ -87,7 +87,7 @@ def add_chart(book: Book, subject: Subject, formulas: Formulas) -> Any:
         values = {
             row: each[index] for row, each in enumerate(answers, 1) if each[index] != UNDEFINED
         }
-        if not values or (index and fit.exact):
+        if not values or (index and not fit.has_bands):
             continue
         for row, value in values.items():
             formula = formulas.heights(f"A{row + 1}")[index]
@@ -113,7 +113,7 @@ def add_chart(book: Book, subject: Subject, formulas: Formulas) -> Any:
 def _groups(subject: Subject) -> dict[str, Rows]:
     points = subject.points
     used = points.rows(Status.USED)
-    moved = np.isin(used, points.moved_rows())
+    moved = np.isin(used, points.displaced_rows())
     drawn = points.table.drawn[used] & ~moved
     unused = points.rows(Status.EXCLUDED, Status.NO_LOG, Status.NO_WEIGHT)
     x, y, _, _ = points.at(unused)

@@ -15,16 +15,17 @@ from slr_desktop.formats.exports.workbook.book import (
 )
 from slr_desktop.formats.exports.workbook.formulas import Formulas
 from slr_desktop.model.equation import equation_text
+from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.numbers import level_text, share
 from slr_desktop.model.table import Kind
-from slr_desktop.model.tables import coefficient_table, quality_rows
+from slr_desktop.model.text_tables import coefficient_table, shown_measures
 from slr_desktop.model.variable import Variable
 
 _FIRST_WIDTH, _WIDTH, _COLUMNS = 26, 13, 7
 _ALL_WIDTH = _FIRST_WIDTH + (_COLUMNS - 1) * _WIDTH
 
 
-class _Quantity(NamedTuple):
+class _Entry(NamedTuple):
     key: str
     label: str
     value: float | None
@@ -41,9 +42,7 @@ def write_fit(book: Book, sheet: Sheet, subject: Subject, notes: list[str]) -> t
     equation = one_line(equation_text(fit))
     book.across(sheet, 1, equation, _COLUMNS, _ALL_WIDTH, bold=True, font_size=12)
     source = subject.source and f"Data: {one_line(subject.source)}"
-    paragraphs = list(
-        filter(None, [source, *subject.statement(), subject.scale, fit.caveat, *notes])
-    )
+    paragraphs = list(filter(None, [source, *subject.statement(), *subject.line_notes, *notes]))
     for row, text in enumerate(paragraphs, 2):
         book.paragraph(sheet, row, text, _COLUMNS, _ALL_WIDTH)
 
@@ -74,14 +73,11 @@ def write_fit(book: Book, sheet: Sheet, subject: Subject, notes: list[str]) -> t
     return Formulas(fit, cells), row + max(len(measures), len(ingredients)) + 2
 
 
-def _measures(subject: Subject) -> list[_Quantity]:
-    fit = subject.fit
-    centred = [fit.r_squared_centred] * fit.settings.through_origin
-    values = [fit.r_squared, *centred, fit.adj_r_squared, fit.r, fit.residual_se, fit.n]
-    keys = [""] * (len(values) - 2) + ["s", ""]
-    forms = [*map(_share_format, values[:-2]), "", ""]
-    labels = (label for label, _ in quality_rows(fit))
-    return [_Quantity(*each) for each in zip(keys, labels, values, forms, strict=True)]
+def _measures(subject: Subject) -> list[_Entry]:
+    return [
+        _Entry(each.key, each.label, each.value, _share_format(each.value) if each.is_share else "")
+        for each in shown_measures(subject.fit)
+    ]
 
 
 def _share_format(value: float | None) -> str:
@@ -90,7 +86,7 @@ def _share_format(value: float | None) -> str:
     return "0." + "0" * decimals if value and 0.999 < abs(value) < 1 else ""
 
 
-def _ingredients(subject: Subject) -> list[_Quantity]:
+def _ingredients(subject: Subject) -> list[_Entry]:
     fit = subject.fit
     x = "ln x" if fit.x.logged else {Kind.DATE: "days", Kind.TIME: "seconds"}.get(fit.x.kind, "x")
     low, high = subject.x_range
@@ -101,24 +97,24 @@ def _ingredients(subject: Subject) -> list[_Quantity]:
             found.append(_in_units(f"{name}_origin", label, variable.origin, variable))
     start, height = anchor(fit)
     if start:
-        found.append(_Quantity("start", f"Start of the line ({x})", start, "0.000000"))
-        found.append(_Quantity("height", "Height of the line there", height))
-    if not fit.df:
+        found.append(_Entry("start", f"Start of the line ({x})", start, "0.000000"))
+        found.append(_Entry("height", "Height of the line there", height))
+    if not isinstance(fit, Fit) or not fit.df:
         return found
     level = level_text(fit.settings.level)
-    found.append(_Quantity("t", f"t for {level}, {fit.df:,} degrees of freedom", fit.t_critical))
+    found.append(_Entry("t", f"t for {level}, {fit.df:,} degrees of freedom", fit.t_critical))
     if not fit.settings.through_origin:
-        found.append(_Quantity("weight", "Sum of the weights", fit.summary.weight))
-        found.append(_Quantity("mean", f"Mean of {x}", fit.summary.x.mean))
-    found.append(_Quantity("sxx", f"Sum of squares of {x}", fit.sxx))
+        found.append(_Entry("weight", "Sum of the weights", fit.summary.weight))
+        found.append(_Entry("mean", f"Mean of {x}", fit.summary.x.mean))
+    found.append(_Entry("sxx", f"Sum of squares of {x}", fit.sxx))
     if subject.new_weight is not None:
-        found.append(_Quantity("new_weight", "Weight of a new point", subject.new_weight))
+        found.append(_Entry("new_weight", "Weight of a new point", subject.new_weight))
     elif subject.new_sd is not None:
-        found.append(_Quantity("new_sd", "Standard deviation of a new point", subject.new_sd))
+        found.append(_Entry("new_sd", "Standard deviation of a new point", subject.new_sd))
     return found
 
 
-def _in_units(key: str, label: str, value: float, variable: Variable) -> _Quantity:
+def _in_units(key: str, label: str, value: float, variable: Variable) -> _Entry:
     values = np.array([value])
     form = number_format(values, variable.kind).replace(" hh:mm:ss", "")
-    return _Quantity(key, label, float(serials(values, variable.kind)[0]), form)
+    return _Entry(key, label, float(serials(values, variable.kind)[0]), form)

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from slr_desktop.formats.exports.equations import from_cell, to_cell
-from slr_desktop.model.fit import Fit
+from slr_desktop.model.lines.line import Line
 from slr_desktop.model.settings import Weighting
 
 
 @dataclass(frozen=True)
 class Formulas:
-    fit: Fit
+    fit: Line
     cells: dict[str, str]
     """The address of each quantity that this fit has."""
 
@@ -25,7 +25,7 @@ class Formulas:
             variance = f"1/{cells['weight']}+({self._along(x)}-{cells['mean']})^2/{cells['sxx']}"
         own = self._new_variance(x, line)
         limits = [
-            self._in_cell(f"{line}{sign}{cells['t']}*{cells['s']}*SQRT({spread})")
+            self._in_cell(f"{line}{sign}{cells['t']}*{cells['residual_se']}*SQRT({spread})")
             if spread
             else None
             for spread in (variance, own and f"{own}+{variance}")

@@ -17,7 +17,6 @@ from slr_desktop.formats.exports.workbook.book import (
 from slr_desktop.formats.exports.workbook.formulas import Formulas
 from slr_desktop.model.errors import InputError, Progress
 from slr_desktop.model.numbers import UNDEFINED
-from slr_desktop.model.prediction import ONE_MORE_POINT, unweighted_reason
 from slr_desktop.model.table import Floats
 
 _SPARE_ROWS = 10
@@ -26,8 +25,7 @@ _WIDTH = 19
 
 def answers_at(subject: Subject, x: Floats) -> list[list[float | str]]:
     """What `Formulas.heights` comes to at each x, for programs that do not recalculate."""
-    found = subject.predict(x)
-    ends = np.array([found.y, found.mean_low, found.mean_high, found.new_low, found.new_high])
+    ends = np.array(list(subject.predict(x).heights.values()))
     rows = serials(ends, subject.fit.y.kind).T.tolist()
     return [[UNDEFINED if math.isnan(value) else value for value in row] for row in rows]
 
@@ -63,6 +61,6 @@ def write_predictions(book: Book, subject: Subject, formulas: Formulas, progress
 
     notes = ["Type in the shaded cells. The formulas use the coefficients on the Fit sheet."]
     if None in formulas.heights("A2"):
-        notes.append(unweighted_reason(fit) if fit.df else ONE_MORE_POINT)
+        notes.append(fit.no_intervals or fit.unweighted_reason)
     for row, text in enumerate([*notes, *subject.statement()], len(answers) + 2):
         book.paragraph(sheet, row, text, len(header), len(header) * _WIDTH)

@@ -1,42 +1,22 @@
-"""The least-squares line and its statistics, all read off one summary.
-
-A statistic that the data do not define is None, and `Fit.caveat` says why.
-"""
+"""The least-squares line and its statistics, all read off one summary."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from slr_desktop.model import numbers
 from slr_desktop.model.distributions import t_above, two_sided_p
 from slr_desktop.model.errors import FitError
-from slr_desktop.model.prediction import Predictions, predict
-from slr_desktop.model.settings import Settings
+from slr_desktop.model.lines.line import EXTREME_WEIGHTS, Coefficient, Given, Line
+from slr_desktop.model.quantity import Quantity
 from slr_desktop.model.summary import EPSILON, Summary
-from slr_desktop.model.table import Floats, Kind
-from slr_desktop.model.variable import Variable
+from slr_desktop.model.table import Floats
 
-SMALLEST_SPAN = 1e-100
-LARGEST_VALUE = 1e100
-_SMALLEST_SQUARES = 1e-260
-"""Below this, the squares of small residuals underflow and real scatter would look like none."""
 _NEARLY_ONE = math.nextafter(1, 0)
-_EXTREME_WEIGHTS = "The weights are too large or too small to fit. Change their unit."
-
-
-class Coefficient(NamedTuple):
-    estimate: float
-    se: float | None = None
-    t: float | None = None
-    p: float | None = None
-    low: float | None = None
-    high: float | None = None
 
 
 class Anova(NamedTuple):
@@ -48,30 +28,20 @@ class Anova(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Fit:
-    """The line a + bx. Coefficients and `summary` are on the fitted scale (logs, days)."""
+class Fit(Line):
+    key = "least-squares"
+    method = "least squares"
+    purpose = "the usual line"
+    needs_rows = False
+    takes_weights = True
 
-    summary: Summary
-    settings: Settings
-    x: Variable
-    y: Variable
-    a: float
-    b: float
     rss: float
     sxx: float
     """The sum of squares of x about the line's pivot: the mean, or zero through the origin."""
 
     @classmethod
-    def of(cls, summary: Summary, settings: Settings, x: Variable, y: Variable) -> Fit:
-        _check_choices(settings, x, y)
-        _check_points(summary, settings, x, y)
-        summary = summary._replace(
-            x=x.fitted_spread(summary.x),
-            y=y.fitted_spread(summary.y),
-            sxx=summary.sxx / x.unit**2,
-            slope=summary.slope * x.unit / y.unit,
-            rss=summary.rss / y.unit**2,
-        )
+    def _fitted_to(cls, given: Given) -> Self:
+        summary, settings, x, y, *_ = given
         # Results smaller than the rounding in their own arithmetic are zero, and shown so.
         if _slope_is_rounding(summary):
             summary = summary._replace(slope=0.0)
@@ -82,7 +52,7 @@ class Fit:
         if settings.through_origin:
             sxx += summary.weight * mean_x * mean_x
             if not sxx:
-                raise FitError(_EXTREME_WEIGHTS)
+                raise FitError(EXTREME_WEIGHTS)
             b = (summary.sxy + summary.weight * mean_x * mean_y) / sxx
             a, rss = 0.0, rss + a * a * summary.weight * (summary.sxx / sxx)
             if abs(b) * math.sqrt(sxx) <= 2 * EPSILON * math.sqrt(rss):
@@ -96,12 +66,8 @@ class Fit:
             ):
                 a = 0.0
         if not math.isfinite(a + rss + b * sxx * b):
-            raise FitError(_EXTREME_WEIGHTS)
+            raise FitError(EXTREME_WEIGHTS)
         return cls(summary, settings, x, y, a, b, rss, sxx)
-
-    @property
-    def n(self) -> int:
-        return self.summary.n
 
     @property
     def df(self) -> int:
@@ -179,7 +145,6 @@ class Fit:
 
     @property
     def caveat(self) -> str:
-        """Why some statistics are undefined; empty when none is."""
         if not self.df:
             few = "One point fixes" if self.n == 1 else "Two points fix"
             return (
@@ -195,15 +160,35 @@ class Fit:
             return f"Every {same.name} is the same, so there is no {lost}."
         return ""
 
-    def x_ends(self) -> Floats:
-        """The lowest and highest x used, in data units."""
-        return self.x.back(np.array([self.summary.x.low, self.summary.x.high]))
+    @property
+    def measures(self) -> list[Quantity]:
+        scale, origin = " of ln y" if self.y.logged else "", self.settings.through_origin
+        r_squared = f"R²{scale} about zero" if origin else f"R²{scale}"
+        centred = f"R²{scale} about the mean"
+        return [
+            Quantity("r_squared", r_squared, self.r_squared, is_share=True),
+            Quantity("r_squared_centred", centred, self.r_squared_centred, "", True, origin),
+            Quantity("adj_r_squared", "Adjusted R²", self.adj_r_squared, "Adj. R²", is_share=True),
+            Quantity("r", "Correlation r", self.r, "r", is_share=True),
+            Quantity("residual_se", "Residual SE", self.residual_se, "s"),
+        ]
+
+    @property
+    def has_bands(self) -> bool:
+        return not self.exact
+
+    @property
+    def height_error(self) -> float:
+        return (self.residual_se or 0) / math.sqrt(self.summary.weight)
+
+    @property
+    def no_intervals(self) -> str:
+        return "" if self.df else "Intervals need one more point."
 
     def _from_pivot(self, x: Floats) -> Floats:
         return x if self.settings.through_origin else self.summary.x.centred(x)
 
     def line(self, x: Floats) -> Floats:
-        """The line's height, with x and the answer on the fitted scale."""
         rise = self.b * self._from_pivot(x)
         if self.settings.through_origin:
             return rise
@@ -223,13 +208,7 @@ class Fit:
         )
 
     @np.errstate(all="ignore")
-    def fitted(self, x: Floats) -> Floats:
-        """The fitted y at x, both in data units."""
-        return self.y.back(self.line(self.x.forward(x)))
-
-    @np.errstate(all="ignore")
     def residuals(self, x: Floats, y: Floats) -> Floats:
-        """Unweighted residuals on the fitted scale, of points in data units."""
         x, y = self.x.forward(x), self.y.forward(y)
         above = y if self.settings.through_origin else self.summary.y.centred(y)
         residuals = above - self.b * self._from_pivot(x)
@@ -246,26 +225,31 @@ class Fit:
 
     @np.errstate(all="ignore")
     def solve(self, height: Floats) -> Floats:
-        """The x at which the line has this height, both on the fitted scale."""
         if self.settings.through_origin:
             return height / self.b
         x = self.summary.x
         found = x.anchor + (x.offset + self.summary.y.centred(height) / self.b)
         return np.where(np.abs(found) <= 2 * EPSILON * abs(x.anchor), 0.0, found)
 
-    def predict(
-        self,
-        x: ArrayLike,
-        *,
-        new_weight: float | None = None,
-        new_sd: float | None = None,
-    ) -> Predictions:
-        """Predictions at x, in data units.
+    def _margins(self, at: Floats, new_weights: Floats) -> tuple[Floats, Floats]:
+        margin = np.nan if self.t_critical is None else self.t_critical * (self.residual_se or 0.0)
+        variance = self.variance_factor(at)
+        return margin * np.sqrt(variance), margin * np.sqrt(variance + 1 / new_weights)
 
-        With weights from a column, the interval for a new observation needs that
-        observation's `new_weight` or, for standard deviations, its `new_sd`.
-        """
-        return predict(self, self.x.asked(x), new_weight, new_sd)
+
+def least_squares(line: Line | None) -> Fit | None:
+    """The line itself, if it is one that has an ANOVA, checks, limits and a working."""
+    return line if isinstance(line, Fit) else None
+
+
+def only_for_least_squares(line: Line, what: str) -> str:
+    return f"{what} for a least-squares line, and this one is by {line.method}."
+
+
+def require_least_squares(line: Line, what: str) -> Fit:
+    if not isinstance(line, Fit):
+        raise FitError(only_for_least_squares(line, what))
+    return line
 
 
 def _share(value: float, perfect: bool) -> float:
@@ -282,40 +266,3 @@ def _slope_is_rounding(summary: Summary) -> bool:
     # Large whole numbers have a coarse grain but were not rounded, hence the cap.
     blur = EPSILON + min((x_blur + y_blur) / 2, 1e-9)
     return abs(summary.slope) * math.sqrt(summary.sxx) <= blur * math.sqrt(summary.rss)
-
-
-def _check_choices(settings: Settings, x: Variable, y: Variable) -> None:
-    for variable in (x, y):
-        if variable.kind is not Kind.DATE:
-            continue
-        dates = f"“{variable.name}” holds dates, which have no true zero"
-        if variable.logged:
-            raise FitError(f"{dates}, so the {settings.model} model cannot take their log.")
-        if settings.through_origin:
-            raise FitError(f"{dates}, so the line cannot be forced through the origin.")
-        if variable is x and settings.weighting.power:
-            raise FitError(f"{dates}, so they cannot give {settings.weighting} weights.")
-
-
-def _check_points(summary: Summary, settings: Settings, x: Variable, y: Variable) -> None:
-    if summary.n < (1 if settings.through_origin else 2):
-        have = "there is only one" if summary.n else "there are none"
-        need = "one point" if settings.through_origin else "two points"
-        raise FitError(f"A line needs at least {need} with both x and y, and {have}.")
-    if not (summary.x.reach if settings.through_origin else summary.x.span):
-        low = summary.x.low
-        value = numbers.number(math.exp(low), 12) if x.logged else x.text(low)
-        raise FitError(f"Every {x.name} is the same ({value}), so there is no slope to find.")
-    for variable, spread in ((x, summary.x), (y, summary.y)):
-        if spread.reach > LARGEST_VALUE or 0 < (spread.span or spread.reach) < SMALLEST_SPAN:
-            raise FitError(
-                f"“{variable.name}” is too large or too small to fit: values must lie within "
-                f"±{numbers.exact(LARGEST_VALUE)} and differ by {SMALLEST_SPAN} or more. "
-                "Change its unit."
-            )
-    least = min(summary.x.span or 1, summary.y.span or 1, 1)
-    spread_out = summary.sxx > 0 or not summary.x.span
-    if summary.weight * least * least < _SMALLEST_SQUARES:
-        raise FitError(_EXTREME_WEIGHTS)
-    if not (math.isfinite(summary.syy + summary.sxx + summary.weight) and spread_out):
-        raise FitError(_EXTREME_WEIGHTS)
