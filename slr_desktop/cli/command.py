@@ -10,7 +10,7 @@ from dataclasses import asdict
 
 from slr_desktop.cli.arguments import parser
 from slr_desktop.cli.loading import load, read
-from slr_desktop.formats.exports.subject import Subject
+from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.model.errors import InputError
 
 
@@ -37,14 +37,14 @@ def _fit(arguments: Namespace) -> None:
         print(json.dumps(asdict(read(arguments).full_plan()), indent=2))
         return
     document, layout = load(arguments)
-    subject = Subject.of(document, arguments.file.name)
+    exported = ExportedFit.of(document, arguments.file.name)
     if arguments.export:
         from slr_desktop.cli.exporting import export
 
-        export(arguments, document, subject, layout)
+        export(arguments, document, exported, layout)
     if arguments.json:
         from slr_desktop.cli.json_output import json_pieces as pieces
     else:
         from slr_desktop.cli.summary import summary_pieces as pieces
-    sys.stdout.writelines(pieces(subject, rows=arguments.rows, checks=arguments.checks))
+    sys.stdout.writelines(pieces(exported, rows=arguments.rows, checks=arguments.checks))
     sys.stdout.flush()

@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from slr_desktop.cli.export_arguments import EVERY_SUFFIX
+from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.formats.exports.files import SUFFIXES, Content, require_other_file, write_file
-from slr_desktop.formats.exports.subject import Subject
 from slr_desktop.model.document import Document
 from slr_desktop.model.errors import InputError
 
 
 def export(
-    arguments: Namespace, document: Document, subject: Subject, layout: dict[str, Any]
+    arguments: Namespace, document: Document, exported: ExportedFit, layout: dict[str, Any]
 ) -> None:
     # Every name is checked before the first file is written.
-    contents = {path: _content(path, arguments, subject) for path in arguments.export}
+    contents = {path: _content(path, arguments, exported) for path in arguments.export}
     if arguments.content and arguments.content not in contents.values():
         suffixes = " or ".join(SUFFIXES[Content(arguments.content)])
         raise InputError(f"--content {arguments.content} needs a file that ends in {suffixes}.")
@@ -26,21 +26,21 @@ def export(
             from slr_desktop.ui.exporting.figure import Scene
             from slr_desktop.ui.exporting.headless import write_drawn
 
-            write_drawn(path, content, subject, Scene(document, layout))
+            write_drawn(path, content, exported, Scene(document, layout))
         else:
-            write_file(path, subject, content, "," if arguments.decimal_comma else ".")
+            write_file(path, exported, content, "," if arguments.decimal_comma else ".")
 
 
-def _content(path: Path, arguments: Namespace, subject: Subject) -> Content:
+def _content(path: Path, arguments: Namespace, exported: ExportedFit) -> Content:
     require_other_file(path, arguments.file)
-    if (source := subject.result.settings.source) and source.path:
+    if (source := exported.result.settings.source) and source.path:
         require_other_file(path, Path(source.path))
     possible = [each for each, suffixes in SUFFIXES.items() if path.suffix.lower() in suffixes]
     if not possible:
         raise InputError(f"To export “{path.name}”, end its name in {', '.join(EVERY_SUFFIX)}.")
     if arguments.content in possible:
         return Content(arguments.content)
-    asked = subject.result.questions
+    asked = exported.result.questions
     if Content.INVERSE in possible and asked.samples and not len(asked.x):
         return Content.INVERSE
     return possible[0]

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.formats.exports.record import json_with_list, result_record
-from slr_desktop.formats.exports.subject import Subject
 from slr_desktop.model.diagnostics import lack_of_fit, row_measures, run_checks, theil_sen
 from slr_desktop.model.limits import METHOD, limits_of
 from slr_desktop.model.lines.least_squares import require_least_squares
@@ -16,17 +16,17 @@ if TYPE_CHECKING:
     import polars as pl
 
 
-def json_pieces(subject: Subject, *, rows: bool, checks: bool) -> Iterator[str]:
-    record = result_record(subject)
+def json_pieces(exported: ExportedFit, *, rows: bool, checks: bool) -> Iterator[str]:
+    record = result_record(exported)
     if checks:
-        limits = limits_of(subject.fit)._asdict()
-        record["checks"] = _checks(subject)
-        record["limits"] = {**limits, "alpha": subject.fit.settings.alpha, "method": METHOD}
-    return json_with_list(record, "rows", _rows(subject) if rows else None)
+        limits = limits_of(exported.fit)._asdict()
+        record["checks"] = _checks(exported)
+        record["limits"] = {**limits, "alpha": exported.fit.settings.alpha, "method": METHOD}
+    return json_with_list(record, "rows", _rows(exported) if rows else None)
 
 
-def _checks(subject: Subject) -> dict[str, object]:
-    points, fit = subject.points, require_least_squares(subject.fit, "--checks is")
+def _checks(exported: ExportedFit) -> dict[str, object]:
+    points, fit = exported.points, require_least_squares(exported.fit, "--checks is")
     checks, lack, robust = run_checks(points, fit), lack_of_fit(points, fit), theil_sen(points, fit)
     findings = [
         {
@@ -49,15 +49,15 @@ def _checks(subject: Subject) -> dict[str, object]:
     }
 
 
-def _rows(subject: Subject) -> Iterator[pl.DataFrame]:
+def _rows(exported: ExportedFit) -> Iterator[pl.DataFrame]:
     import polars as pl
 
     # polars writes NaN and infinity as null.
-    points = subject.points
+    points = exported.points
     for block in blocks(len(points)):
         chunk = points.at(block)
         if not len(rows := points.numbers(block)[chunk.status == Status.USED.value]):
             continue
-        measures = row_measures(subject.fit, chunk.used())._asdict()
+        measures = row_measures(exported.fit, chunk.used())._asdict()
         names = ("fitted", "residual", "leverage", "studentized", "cooks")
         yield pl.DataFrame({"row": rows + 1, **{name: measures[name] for name in names}})

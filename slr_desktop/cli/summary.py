@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from slr_desktop.formats.exports.subject import Subject, one_line
+from slr_desktop.formats.exports.exported_fit import ExportedFit, one_line
 from slr_desktop.model.diagnostics import (
     anova_table,
     lack_of_fit,
@@ -11,28 +11,28 @@ from slr_desktop.model.diagnostics import (
     run_checks,
     theil_sen,
 )
-from slr_desktop.model.equation import y_text
 from slr_desktop.model.lines.least_squares import require_least_squares
 from slr_desktop.model.numbers import number
 from slr_desktop.model.points import Status
-from slr_desktop.model.sections import Section, answer_sections, limits_section, line_section
-from slr_desktop.model.text_tables import (
+from slr_desktop.model.text.equation import y_text
+from slr_desktop.model.text.fit_tables import (
     TextTable,
 )
+from slr_desktop.model.text.sections import Section, answer_sections, limits_section, line_section
 
 _ROWS_NAMED = 8
 _ROWS_LISTED = 10_000
 
 
-def summary_pieces(subject: Subject, *, rows: bool, checks: bool) -> Iterator[str]:
-    fit = subject.fit
-    sections = [line_section(fit), *answer_sections(fit, subject.result)]
+def summary_pieces(exported: ExportedFit, *, rows: bool, checks: bool) -> Iterator[str]:
+    fit = exported.fit
+    sections = [line_section(fit), *answer_sections(fit, exported.result)]
     parts = [part for section in sections for part in _parts(section)]
-    notes = [*subject.statement(_ROWS_NAMED), *(note for each in sections for note in each.notes)]
+    notes = [*exported.statement(_ROWS_NAMED), *(note for each in sections for note in each.notes)]
     if checks:
-        parts += _checks(subject)
+        parts += _checks(exported)
     if rows:
-        parts.append(_rows(subject))
+        parts.append(_rows(exported))
     parts.append(list(dict.fromkeys(filter(None, notes))))
     yield "\n\n".join("\n".join(map(_printable, lines)) for lines in parts) + "\n"
 
@@ -48,8 +48,8 @@ def _parts(section: Section) -> list[list[str]]:
     return list(filter(None, parts))
 
 
-def _checks(subject: Subject) -> list[list[str]]:
-    points, fit = subject.points, require_least_squares(subject.fit, "--checks is")
+def _checks(exported: ExportedFit) -> list[list[str]]:
+    points, fit = exported.points, require_least_squares(exported.fit, "--checks is")
     lines = []
     for each in run_checks(points, fit).findings:
         lines.append(f"{each.title}: {each.verdict}. {each.evidence}")
@@ -62,10 +62,10 @@ def _checks(subject: Subject) -> list[list[str]]:
     return [anova, lines, [*chain(*_parts(limits)), *limits.notes]]
 
 
-def _rows(subject: Subject) -> list[str]:
-    fit = subject.fit
-    rows = subject.points.rows(Status.USED)[:_ROWS_LISTED]
-    each = row_measures(fit, subject.points.at(rows))
+def _rows(exported: ExportedFit) -> list[str]:
+    fit = exported.fit
+    rows = exported.points.rows(Status.USED)[:_ROWS_LISTED]
+    each = row_measures(fit, exported.points.at(rows))
     columns = (rows, each.fitted, each.residual, each.leverage, each.studentized, each.cooks)
     texts = [
         [str(row + 1), y_text(fit, fitted, padded=True), *(number(v, 4, padded=True) for v in rest)]
@@ -73,7 +73,7 @@ def _rows(subject: Subject) -> list[str]:
     ]
     header = ["Row", "Fitted", "Residual", "Leverage", "Studentized", "Cook's D"]
     more = f"These are the first {len(rows):,} of {fit.n:,} rows; --json gives them all."
-    return _aligned(TextTable(header, texts)) + [more] * (fit.n > len(rows))
+    return _aligned(TextTable(header, texts)) + ([more] if fit.n > len(rows) else [])
 
 
 def _aligned(table: TextTable) -> list[str]:

@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from slr_desktop import __version__
 from slr_desktop.formats.project_json import decoded, strict_json
 from slr_desktop.formats.project_migrations import migrated
-from slr_desktop.formats.project_table import Layout, layout_of, read_rows, write_rows
+from slr_desktop.formats.project_table import TableLayout, layout_of, read_rows, write_rows
 from slr_desktop.formats.reading.limits import check_bytes, check_shape
 from slr_desktop.formats.writing import safely_written
 from slr_desktop.model.errors import InputError, Progress, no_progress
@@ -102,7 +102,7 @@ def _as_saved(project: Project, folder: Path) -> Settings:
 
 def _read(archive: ZipFile, folder: Path, progress: Progress) -> Project:
     manifest = _manifest(archive)
-    layout = decoded(Layout, manifest["table"])
+    layout = decoded(TableLayout, manifest["table"])
     settings = decoded(Settings, manifest["settings"])
     if (source := settings.source) and source.path:
         path = os.path.normpath(folder.absolute() / source.path)
@@ -131,7 +131,7 @@ def _manifest(archive: ZipFile) -> dict[str, Any]:
     return migrated(manifest, version)
 
 
-def _check_shape(layout: Layout) -> None:
+def _check_shape(layout: TableLayout) -> None:
     check_shape(layout.rows, len(layout.columns))
 
 

@@ -38,7 +38,7 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     rows: int
     rows_per_part: int
     columns: tuple[Heading, ...]
@@ -49,12 +49,12 @@ class Layout:
             yield f"rows/{number:05}.parquet", slice(start, stop)
 
 
-def layout_of(table: Table) -> Layout:
+def layout_of(table: Table) -> TableLayout:
     headings = tuple(Heading(column.name, column.kind, column.style) for column in table.columns)
-    return Layout(len(table), max(PART_CELLS // len(headings), MIN_PART_ROWS), headings)
+    return TableLayout(len(table), max(PART_CELLS // len(headings), MIN_PART_ROWS), headings)
 
 
-def write_rows(archive: ZipFile, table: Table, layout: Layout, progress: Progress) -> None:
+def write_rows(archive: ZipFile, table: Table, layout: TableLayout, progress: Progress) -> None:
     arrays = _arrays(table)
     for name, part in layout.parts():
         progress(part.start / layout.rows)
@@ -71,7 +71,7 @@ def write_rows(archive: ZipFile, table: Table, layout: Layout, progress: Progres
             _write(archive, f"{name}.parquet", pl.DataFrame(schema=_sparse_schema(kind)))
 
 
-def read_rows(archive: ZipFile, layout: Layout, progress: Progress) -> Table:
+def read_rows(archive: ZipFile, layout: TableLayout, progress: Progress) -> Table:
     """Raises ValueError or KeyError for anything that `write_rows` would not have written."""
     _require(bool(layout.columns) and layout.rows_per_part > 0, "an impossible layout")
     table = Table.of(

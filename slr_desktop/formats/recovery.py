@@ -49,8 +49,8 @@ class RecoveryCopy:
 
 
 @dataclass(frozen=True)
-class _Note:
-    """A patch's view."""
+class _PatchNote:
+    """What a patch holds in place of a window's layout."""
 
     base: str
     rows: tuple[int, ...]
@@ -152,7 +152,7 @@ class Journal:
 def find_copy(folder: Path) -> RecoveryCopy | None:
     """What a folder holds, without reading its table; None if no snapshot was completed."""
     try:
-        note = decoded(_Note, read_project(folder / PATCH).view)
+        note = decoded(_PatchNote, read_project(folder / PATCH).view)
     except ValueError:
         return None
     if not (folder / note.base).is_file():
@@ -164,7 +164,7 @@ def find_copy(folder: Path) -> RecoveryCopy | None:
 
 def recover(folder: Path) -> Project:
     patch = read_project(folder / PATCH)
-    note = decoded(_Note, patch.view)
+    note = decoded(_PatchNote, patch.view)
     table = read_project(folder / note.base).table
     changed, rows = patch.table.columns, np.array(note.rows, np.intp)
     if len(changed) != len(table.columns) or (rows >= len(table)).any():

@@ -6,11 +6,11 @@ The names below are the Python interface; docs/python.md describes them.
 from typing import TYPE_CHECKING
 
 from slr_desktop.model.arrays import document_of, fit_line
-from slr_desktop.model.equation import equation_text
 from slr_desktop.model.errors import FitError, InputError
 from slr_desktop.model.lines.least_squares import Anova, Fit
 from slr_desktop.model.lines.line import Coefficient, Line
 from slr_desktop.model.prediction import Prediction, Predictions
+from slr_desktop.model.text.equation import equation_text
 
 if TYPE_CHECKING:
     from slr_desktop.model.analysis import Analysis, analyse

@@ -13,12 +13,12 @@ from slr_desktop.model.arrays import Options, document_of, fit_of
 from slr_desktop.model.calibration import Estimate, back_calculate, estimate_samples
 from slr_desktop.model.diagnostics import Checks, LackOfFit, TheilSen
 from slr_desktop.model.document import Document
-from slr_desktop.model.equation import equation_text
 from slr_desktop.model.limits import Limits, limits_of
 from slr_desktop.model.lines.least_squares import require_least_squares
 from slr_desktop.model.points import Points, Status
 from slr_desktop.model.questions import Sample
 from slr_desktop.model.table import Floats, Rows
+from slr_desktop.model.text.equation import equation_text
 
 
 class UsedRows(NamedTuple):

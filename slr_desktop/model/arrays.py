@@ -14,7 +14,7 @@ from slr_desktop.model.lines.least_squares import (
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.settings import Model, Settings, Weighting
 from slr_desktop.model.table import Column, Table, as_values
-from slr_desktop.model.wording import unusable_rows
+from slr_desktop.model.text.wording import unusable_rows
 
 
 class Options(TypedDict, total=False):

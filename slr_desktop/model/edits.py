@@ -124,9 +124,9 @@ def _adopted(points: Points, rows: Rows, written: Collection[int]) -> list[Step]
     if not len(rows := added[np.isin(added, rows)]):
         return []
     return [
-        PutCells(index, rows, replace(points.table.columns[index].take(rows), entered={}))
-        for index in (points.settings.x, points.settings.y)
-        if index not in written
+        PutCells(index, rows, replace(column.take(rows), entered={}))
+        for index, column in enumerate(points.table.columns)
+        if column.entered and index not in written
     ]
 
 

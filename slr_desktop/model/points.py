@@ -138,7 +138,7 @@ class Points:
         rows, columns = self.moved_rows(), self.table.columns
         x, y = columns[self.settings.x].entered, columns[self.settings.y].entered
         return rows[
-            [math.isnan(x.get(row, 0)) and math.isnan(y.get(row, 0)) for row in rows.tolist()]
+            [math.isnan(x.get(row, 0)) or math.isnan(y.get(row, 0)) for row in rows.tolist()]
         ]
 
     def displaced_rows(self) -> Rows:

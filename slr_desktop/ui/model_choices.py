@@ -14,7 +14,7 @@ from slr_desktop.model.lines.methods import METHODS
 from slr_desktop.model.numbers import level_text
 from slr_desktop.model.settings import Model, Notation, Weighting
 from slr_desktop.model.table import Kind
-from slr_desktop.model.wording import MODEL_NAMES
+from slr_desktop.model.text.wording import MODEL_NAMES
 from slr_desktop.ui.commands import Command, Commands, menu_text
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.widgets.controls import menu_button, named, set_menu_button_text

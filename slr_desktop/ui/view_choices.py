@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QSettings
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
-from slr_desktop.model.wording import MEAN_BAND, NEW_BAND
+from slr_desktop.model.text.wording import MEAN_BAND, NEW_BAND
 from slr_desktop.ui.commands import Command, Commands, Key
 from slr_desktop.ui.plot.canvas import ZOOM_STEP
 from slr_desktop.ui.plot.fit_plot import FitPlot

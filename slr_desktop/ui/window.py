@@ -17,7 +17,7 @@ from slr_desktop.formats.reading import read_cells
 from slr_desktop.model.errors import Progress
 from slr_desktop.model.steps import DescribeColumn, ReplaceTable
 from slr_desktop.model.table import Table
-from slr_desktop.ui.analysis import Analysis
+from slr_desktop.ui.analysis import AnalysisTools
 from slr_desktop.ui.commands import Command, Commands, Key, menu_text
 from slr_desktop.ui.exporting import Exporter
 from slr_desktop.ui.files import Files
@@ -76,7 +76,7 @@ class Window(QMainWindow):
         self.importer = Importer(shell, self.files.may_discard)
         self.exporter = Exporter(shell)
         self._add_toolbar()
-        self.analysis = Analysis(shell)
+        self.analysis = AnalysisTools(shell)
         self.learning = Learning(shell)
         self.files.table_wanted.connect(self.importer.open)
         Drops(self, session, self.files.open, self.importer.paste_table)

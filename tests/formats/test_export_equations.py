@@ -6,7 +6,7 @@ import pytest
 from export_samples import HOSTILE, MARKED_NOTES, X, Y, cases, dated, fitted, marked, moment
 
 from slr_desktop.formats.exports import equations
-from slr_desktop.formats.exports.subject import Subject
+from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.model.settings import Model
 from slr_desktop.model.table import Kind
 
@@ -16,7 +16,7 @@ FORMS = [equations.as_text, equations.as_formula, equations.as_latex, equations.
 
 def function(document):
     scope = {}
-    exec(equations.as_python(Subject.of(document)), scope)
+    exec(equations.as_python(ExportedFit.of(document)), scope)
     return scope["predict"]
 
 
@@ -50,7 +50,7 @@ def test_a_power_curve_refuses_a_negative_x():
 @pytest.mark.parametrize("form", FORMS)
 def test_each_form_has_every_digit_and_the_statement(form):
     document = marked()
-    text = " ".join(form(Subject.of(document)).replace('")+N("', " ").replace("#", "").split())
+    text = " ".join(form(ExportedFit.of(document)).replace('")+N("', " ").replace("#", "").split())
     for part in (repr(document.result.fit.a), repr(document.result.fit.b), *MARKED_NOTES):
         assert part in text
     assert "Straight line by least squares, 90% intervals" in text
@@ -59,10 +59,10 @@ def test_each_form_has_every_digit_and_the_statement(form):
 @pytest.mark.parametrize("name", [*HOSTILE, "x\rimport os\x00", '"""'])
 def test_a_name_never_becomes_code(name):
     document = fitted(names=(name, name * 40))
-    (definition,) = ast.parse(equations.as_python(Subject.of(document))).body
+    (definition,) = ast.parse(equations.as_python(ExportedFit.of(document))).body
     assert [type(each) for each in definition.body] == [ast.Return]
 
-    formula, fit = equations.as_formula(Subject.of(document)), document.result.fit
+    formula, fit = equations.as_formula(ExportedFit.of(document)), document.result.fit
     texts = re.findall(r'\+N\("((?:[^"]|"")*)"\)', formula)
     assert formula == f"={fit.a!r}+{fit.b!r}*A2" + "".join(f'+N("{each}")' for each in texts)
     assert max(map(len, texts)) <= 255
@@ -70,8 +70,8 @@ def test_a_name_never_becomes_code(name):
 
 
 def test_the_formula_follows_a_decimal_comma():
-    subject = Subject.of(fitted([0, 1], [0.5, -1.75]))
-    assert equations.as_formula(subject, ",").startswith("=0,5-2,25*A2+N(")
+    exported = ExportedFit.of(fitted([0, 1], [0.5, -1.75]))
+    assert equations.as_formula(exported, ",").startswith("=0,5-2,25*A2+N(")
 
 
 @pytest.mark.parametrize(
@@ -91,6 +91,6 @@ def test_the_formula_follows_a_decimal_comma():
     ],
 )
 def test_latex(document, expected):
-    *comments, equation = equations.as_latex(Subject.of(document)).splitlines()
+    *comments, equation = equations.as_latex(ExportedFit.of(document)).splitlines()
     assert equation == rf"\[ {expected} \]"
     assert {line[0] for line in comments} == {"%"}

@@ -9,8 +9,8 @@ from export_samples import HOSTILE, MARKED_NOTES, X, Y, cases, fitted, marked, m
 
 from slr_desktop.formats.exports import listings
 from slr_desktop.formats.exports.delimited import clipboard_text
+from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.formats.exports.files import Content, write_file
-from slr_desktop.formats.exports.subject import Subject
 from slr_desktop.model.document import Document
 from slr_desktop.model.errors import Cancelled, InputError, no_progress
 from slr_desktop.model.table import Column, Kind, Table
@@ -21,7 +21,7 @@ CASES = cases()
 @pytest.fixture
 def export(tmp_path):
     def write(document, content, suffix=".csv", decimal="."):
-        write_file(path := tmp_path / f"out{suffix}", Subject.of(document), content, decimal)
+        write_file(path := tmp_path / f"out{suffix}", ExportedFit.of(document), content, decimal)
         return path
 
     return write
@@ -71,8 +71,8 @@ def test_data_say_what_became_of_each_row(export):
 @pytest.mark.parametrize("suffix", [".csv", ".tsv", ".json", "clipboard"])
 def test_every_table_carries_the_statement(export, content, suffix):
     if suffix == "clipboard":
-        subject = Subject.of(marked())
-        text = clipboard_text(subject, listings.LISTINGS[content](subject), ".", no_progress)
+        exported = ExportedFit.of(marked())
+        text = clipboard_text(exported, listings.LISTINGS[content](exported), ".", no_progress)
     else:
         text = export(marked(), content, suffix).read_text("utf-8-sig")
     for part in ("Straight line by least squares, 90% intervals", *MARKED_NOTES):
@@ -94,8 +94,8 @@ def test_inverse_predictions(export):
 def test_names_and_labels_stay_text(export, name):
     labels = Column("Residual", np.zeros(10), Kind.TEXT, labels=[name])
     document = Document(Table.of([Column(name, X), Column(name, Y), labels]))
-    subject, guarded = Subject.of(document), "'" * (name[0] in "=-") + name
-    copied = clipboard_text(subject, listings.data(subject), ".", no_progress)
+    exported, guarded = ExportedFit.of(document), "'" * (name[0] in "=-") + name
+    copied = clipboard_text(exported, listings.data(exported), ".", no_progress)
     written = export(document, Content.DATA).read_bytes().decode("utf-8-sig")
     for text, separator in ((copied, "\t"), (written, ",")):
         rows = list(csv.reader(io.StringIO(text), delimiter=separator))
@@ -121,8 +121,8 @@ def test_blocks_join_up_and_keep_every_digit(export, monkeypatch, suffix):
 
 
 def test_cells_paste_where_the_decimal_mark_is_a_comma():
-    subject = Subject.of(marked())
-    lines = clipboard_text(subject, listings.data(subject), ",", no_progress).splitlines()
+    exported = ExportedFit.of(marked())
+    lines = clipboard_text(exported, listings.data(exported), ",", no_progress).splitlines()
     assert lines[1].split("\t")[2] == "2,9"
     assert "." not in "".join(lines[:12])
 
@@ -147,5 +147,5 @@ def test_stopping_at_the_last_moment_leaves_the_earlier_file(tmp_path, content, 
 
     (path := tmp_path / f"out{suffix}").write_text("earlier")
     with pytest.raises(Cancelled):
-        write_file(path, Subject.of(fitted()), content, progress=progress)
+        write_file(path, ExportedFit.of(fitted()), content, progress=progress)
     assert [each.read_text() for each in tmp_path.iterdir()] == ["earlier"]

@@ -11,8 +11,8 @@ import pytest
 from export_samples import HOSTILE, MARKED_NOTES, X, Y, cases, fitted, marked, moment, serial
 
 from slr_desktop.formats.exports.equations import as_formula
+from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.formats.exports.files import Content, write_file
-from slr_desktop.formats.exports.subject import Subject
 from slr_desktop.formats.exports.workbook import chart, rows
 from slr_desktop.formats.exports.workbook.axes import axis
 from slr_desktop.model.document import Document
@@ -24,7 +24,7 @@ SPREADSHEET = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 
 
 def written(folder, document, name="out"):
-    write_file(path := folder / f"{name}.xlsx", Subject.of(document), Content.WORKBOOK)
+    write_file(path := folder / f"{name}.xlsx", ExportedFit.of(document), Content.WORKBOOK)
     return path
 
 
@@ -62,7 +62,7 @@ def recalculated(tmp_path_factory):
         book = openpyxl.load_workbook(path)
         if name == "old date":
             book["Predictions"]["A2"] = float(numbers(path, ["A2"])[0])
-        book["Predictions"]["I2"] = as_formula(Subject.of(document))
+        book["Predictions"]["I2"] = as_formula(ExportedFit.of(document))
         if name == "edited":
             beside(book["Fit"], "Slope").value, beside(book["Fit"], "Intercept").value = 3, 100
             book["Predictions"]["A6"] = 7
@@ -111,7 +111,7 @@ def test_the_sheets_and_the_chart(tmp_path):
     front = {row[0]: row[1:] for row in values(book["Fit"])}
     assert front["Slope"] == pytest.approx(list(fit.slope), rel=1e-15)
     assert front["R²"][0] == pytest.approx(fit.r_squared)
-    assert {Subject.of(document).method, *MARKED_NOTES} <= set(front)
+    assert {ExportedFit.of(document).method, *MARKED_NOTES} <= set(front)
     assert values(book["x from y"])[1][4] == document.result.estimates[0].x
     data = values(book["Data"])
     assert [row[2] for row in data[1:7]] == [Y[0], 6.5, Y[2], Y[3], Y[4], "=lost"]

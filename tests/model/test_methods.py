@@ -11,9 +11,9 @@ from export_samples import cases, marked
 from scipy import stats
 
 from slr_desktop.formats.exports import equations
+from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.formats.exports.files import Content, write_file
 from slr_desktop.formats.exports.report import make_report
-from slr_desktop.formats.exports.subject import Subject
 from slr_desktop.model import FitError, InputError, analyse, document_of, edits, fit_line
 from slr_desktop.model.document import LIVE_ROWS
 from slr_desktop.model.errors import no_progress
@@ -104,14 +104,14 @@ def test_every_export_has_the_line_and_names_its_method(method, tmp_path):
         if (line := document.result.fit) is None:
             assert "takes no weights" in document.result.refusal
             continue
-        subject, named = Subject.of(document), f"by {line.method}"
+        exported, named = ExportedFit.of(document), f"by {line.method}"
         for name, content in (
             ("a.json", "predictions"),
             ("a.csv", "predictions"),
             ("b.csv", "data"),
             ("a.xlsx", "workbook"),
         ):
-            write_file(tmp_path / name, subject, Content(content), ".")
+            write_file(tmp_path / name, exported, Content(content), ".")
         record = json.loads((tmp_path / "a.json").read_text())
         assert (record["method"], record["slope"]["estimate"]) == (method, line.b)
         assert all(record[each.key] == each.value for each in line.measures)
@@ -119,7 +119,7 @@ def test_every_export_has_the_line_and_names_its_method(method, tmp_path):
         cells = " ".join(str(cell) for row in sheet.values for cell in row)
         assert all(each.label in cells for each in line.measures if each.shown)
         texts = [(tmp_path / name).read_text() for name in ("a.csv", "b.csv")]
-        texts += [cells, equations.as_latex(subject), make_report(subject, no_progress).above]
+        texts += [cells, equations.as_latex(exported), make_report(exported, no_progress).above]
         assert all(named in text for text in texts)
 
 

@@ -10,21 +10,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from slr_desktop.model import (
-    FitError,
-    analyse,
-    document_of,
-    equation_text,
-    fit_line,
-    numbers,
-    text_tables,
-    wording,
-)
-from slr_desktop.model import calibration_tables as calibration
+from slr_desktop.model import FitError, analyse, document_of, equation_text, fit_line, numbers
 from slr_desktop.model.diagnostics import anova_table
-from slr_desktop.model.equation import y_text
 from slr_desktop.model.settings import Model, Notation
 from slr_desktop.model.table import Kind, Period
+from slr_desktop.model.text import calibration_tables as calibration
+from slr_desktop.model.text import fit_tables, wording
+from slr_desktop.model.text.equation import y_text
 
 
 def evaluate(equation, x):
@@ -102,8 +94,8 @@ def all_text(x, y, at, options):
         wording.meaning(fit),
         [each.text for each in fit.measures],
     )
-    yield from (text_tables.coefficient_table(fit), anova_table(fit, analysis.lack_of_fit))
-    yield text_tables.prediction_table(fit, fit.predict([at, x[0]]))
+    yield from (fit_tables.coefficient_table(fit), anova_table(fit, analysis.lack_of_fit))
+    yield fit_tables.prediction_table(fit, fit.predict([at, x[0]]))
     yield calibration.estimate_table(fit, estimates)
     yield calibration.standards_table(document.points, fit)
     yield calibration.limits_table(fit, analysis.limits)

@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 from slr_desktop.model.errors import Cancelled
-from slr_desktop.ui.analysis import study
-from slr_desktop.ui.analysis.study import Study
+from slr_desktop.ui.analysis import follower
+from slr_desktop.ui.analysis.fit_follower import FitFollower
 
 ROWS = 5_000
 
 
 @pytest.fixture(autouse=True)
 def short_pause(monkeypatch):
-    monkeypatch.setattr(study, "_PAUSE_MS", 20)
+    monkeypatch.setattr(follower, "_PAUSE_MS", 20)
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def large(user):
 
 
 def catch_up(user):
-    studies = user.window.findChildren(Study)
+    studies = user.window.findChildren(FitFollower)
     user.qtbot.waitUntil(lambda: not any(each.stale for each in studies), timeout=30_000)
     user.settle()
 
@@ -46,7 +46,7 @@ def test_a_page_looks_stale_during_a_drag_and_catches_up_on_release(large, page)
     large.release(pointer)
     catch_up(large)
     assert not state.isVisible()
-    assert all(each.fit in (None, large.fit) for each in large.window.findChildren(Study))
+    assert all(each.fit in (None, large.fit) for each in large.window.findChildren(FitFollower))
 
 
 def test_a_stale_next_step_is_not_taken(large):
@@ -88,7 +88,7 @@ def test_a_drag_cancels_the_work_which_runs_on_another_thread(large):
             raise
         return fit.b
 
-    slopes = Study(large.window, large.session, work)
+    slopes = FitFollower(large.window, large.session, work)
     slopes.need()
     assert threads == []
     large.qtbot.waitUntil(lambda: len(threads) == 1)
@@ -108,7 +108,7 @@ def test_a_closed_page_keeps_nothing(large):
     plot = large.widget("diagnostic-plot")
     assert len(plot.dots.source) == ROWS
     large.run("page-residuals")
-    assert (len(plot.dots.source), plot.parent().study.value) == (0, None)
+    assert (len(plot.dots.source), plot.parent().follower.value) == (0, None)
 
 
 def test_a_refused_edit_interrupts_the_work_but_does_not_end_it(large):
@@ -120,7 +120,7 @@ def test_a_refused_edit_interrupts_the_work_but_does_not_end_it(large):
         progress(0.5)
         return fit.b
 
-    slopes = Study(large.window, large.session, work)
+    slopes = FitFollower(large.window, large.session, work)
     slopes.need()
     large.qtbot.waitUntil(lambda: len(starts) == 1)
     assert not large.session.change("Choose y", y=7)

@@ -19,15 +19,15 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButto
 
 from slr_desktop.cli.command import run as run_command
 from slr_desktop.formats.exports import listings
+from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.formats.exports.report import Report, make_report
-from slr_desktop.formats.exports.subject import Subject
 from slr_desktop.formats.reading import read_table
-from slr_desktop.model.equation import equation_text, y_text
 from slr_desktop.model.errors import no_progress
 from slr_desktop.model.presentation import FigureOptions, ReportOptions
 from slr_desktop.model.source import Source
 from slr_desktop.model.table import as_rows
 from slr_desktop.model.teaching.guess import Guess
+from slr_desktop.model.text.equation import equation_text, y_text
 from slr_desktop.ui.exporting.figure import Scene
 from slr_desktop.ui.exporting.pages import print_report, report_figures, report_file
 from slr_desktop.ui.session import Origin
@@ -357,7 +357,7 @@ def test_printing(user, tmp_path, monkeypatch):
 
 def test_the_pages_are_the_same_on_a_printer_of_any_resolution(qapp, tmp_path):
     document = marked()
-    report = make_report(Subject.of(document), no_progress)
+    report = make_report(ExportedFit.of(document), no_progress)
     figure, texts = report_figures(Scene(document, {})), set()
     for dpi in (150, 1200):
         printer = QPrinter(QPrinter.PrinterMode.HighResolution)

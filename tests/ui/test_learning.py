@@ -176,7 +176,7 @@ def test_hiding_the_best_line_hides_all_that_shows_it(user):
     names = ("equation", "meaning", "predict-y", "what-if", "working", "least-sum", "your-note")
     assert not any(c.isdigit() for name in names for c in user.text(name).replace("1 point", ""))
     assert user.cell(0, 3) == user.cell(0, 4) == ""
-    image, orange = picture(user.plot), QColor(user.plot.look.theme.line).rgb()
+    image, orange = picture(user.plot), QColor(user.plot.context.theme.line).rgb()
     assert orange not in [image.pixel(image.width() // 2, y) for y in range(image.height())]
     user.click("Reveal the best")
     assert user.window.drawer.current == "working" and user.text("equation").startswith("Mark = ")
@@ -268,7 +268,7 @@ def test_presenting_enlarges_type_and_marks_until_it_is_ended(user):
     font, widths = QApplication.font(), user.window.splitter.sizes()
     user.keys("F11")
     try:
-        assert user.plot.look.scale > 1.3 and user.plot.width() > widths[1]
+        assert user.plot.context.scale > 1.3 and user.plot.width() > widths[1]
         user.run("example-houses")
         assert user.widget("equation").font().pointSizeF() > 1.5 * font.pointSizeF()
     finally:

@@ -8,13 +8,13 @@ from typing import BinaryIO, NamedTuple
 import polars as pl
 
 from slr_desktop.formats.exports import series
+from slr_desktop.formats.exports.exported_fit import ExportedFit, one_line
 from slr_desktop.formats.exports.listings import Listing
 from slr_desktop.formats.exports.sheets import SHEET_ROWS, Cell, cell_as_text
-from slr_desktop.formats.exports.subject import Subject, one_line
-from slr_desktop.model.equation import equation_text
 from slr_desktop.model.errors import InputError, Progress
 from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.table import Column
+from slr_desktop.model.text.equation import equation_text
 
 _MARK = "\ufeff".encode()
 """Excel reads UTF-8 only after a byte order mark."""
@@ -27,18 +27,18 @@ class Dialect(NamedTuple):
 
 
 def write_answers(
-    file: BinaryIO, subject: Subject, listing: Listing, dialect: Dialect, progress: Progress
+    file: BinaryIO, exported: ExportedFit, listing: Listing, dialect: Dialect, progress: Progress
 ) -> None:
     """The fit in seven lines, a blank line, and then the table."""
-    fit = subject.fit
+    fit = exported.fit
     heading: list[list[Cell]] = [
-        ["Equation", _equation(subject)],
-        ["Model", subject.method],
+        ["Equation", _equation(exported)],
+        ["Model", exported.method],
         ["Slope", fit.b],
         ["Intercept", fit.a],
         ["R squared", fit.r_squared if isinstance(fit, Fit) else None],
         ["Rows used", fit.n],
-        ["Notes", " ".join(filter(None, [*subject.notes(), *subject.line_notes]))],
+        ["Notes", " ".join(filter(None, [*exported.notes(), *exported.line_notes]))],
         [],
     ]
     header = listing.header
@@ -49,10 +49,10 @@ def write_answers(
 
 
 def write_data(
-    file: BinaryIO, subject: Subject, listing: Listing, dialect: Dialect, progress: Progress
+    file: BinaryIO, exported: ExportedFit, listing: Listing, dialect: Dialect, progress: Progress
 ) -> None:
     """One plain table, as statistics programs expect. Its last column describes the fit, once."""
-    about = cell_as_text(" ".join([f"{_equation(subject)}.", *subject.statement()]))
+    about = cell_as_text(" ".join([f"{_equation(exported)}.", *exported.statement()]))
     file.write(_MARK + _lines([[*listing.header, "About the fit"]], dialect))
     for index, block in enumerate(listing.blocks(progress)):
         first = pl.int_range(pl.len()) == 0 if index == 0 else pl.lit(False)
@@ -60,7 +60,9 @@ def write_data(
         _write_frame(file, frame, dialect)
 
 
-def clipboard_text(subject: Subject, listing: Listing, decimal: str, progress: Progress) -> str:
+def clipboard_text(
+    exported: ExportedFit, listing: Listing, decimal: str, progress: Progress
+) -> str:
     """The table, with the equation and the statement under it."""
     if listing.length > SHEET_ROWS - _ROOM_FOR_NOTES:
         raise InputError(
@@ -71,14 +73,14 @@ def clipboard_text(subject: Subject, listing: Listing, decimal: str, progress: P
     file.write(_lines([listing.header], dialect))
     for block in listing.blocks(progress):
         _write_frame(file, _frame(block, dialect), dialect)
-    about = [_equation(subject), *subject.statement()]
+    about = [_equation(exported), *exported.statement()]
     file.write(_lines([[], *([line] for line in about)], dialect))
     progress(1.0)
     return file.getvalue().decode()
 
 
-def _equation(subject: Subject) -> str:
-    return one_line(equation_text(subject.fit, full=True))
+def _equation(exported: ExportedFit) -> str:
+    return one_line(equation_text(exported.fit, full=True))
 
 
 def _lines(rows: Iterable[Sequence[Cell]], dialect: Dialect) -> bytes:

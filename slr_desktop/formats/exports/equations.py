@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from slr_desktop.formats.exports.subject import Subject, one_line
-from slr_desktop.model.equation import equation_text, symbol
+from slr_desktop.formats.exports.exported_fit import ExportedFit, one_line
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import date_text, exact
 from slr_desktop.model.settings import Notation
 from slr_desktop.model.table import Kind
+from slr_desktop.model.text.equation import equation_text, symbol
 from slr_desktop.model.variable import Variable
 
 _ROWS_NAMED = 20
@@ -82,9 +82,9 @@ def _plus(first: str, second: str) -> str:
     return f"{first} - {second[1:]}" if second.startswith("-") else f"{first} + {second}"
 
 
-def as_text(subject: Subject) -> str:
-    equation = one_line(equation_text(subject.fit, full=True))
-    return "\n".join([equation, *subject.statement(_ROWS_NAMED)])
+def as_text(exported: ExportedFit) -> str:
+    equation = one_line(equation_text(exported.fit, full=True))
+    return "\n".join([equation, *exported.statement(_ROWS_NAMED)])
 
 
 def line_text(fit: Line, a: float, b: float) -> str:
@@ -104,9 +104,9 @@ def to_cell(variable: Variable, value: str, origin: str) -> str:
     return forms.get(variable.kind, value)
 
 
-def as_formula(subject: Subject, decimal: str = ".") -> str:
+def as_formula(exported: ExportedFit, decimal: str = ".") -> str:
     """For x in A2. It has no list separator and no DATE(), which differ between languages."""
-    fit = subject.fit
+    fit = exported.fit
 
     def number(value: float) -> str:
         return exact(value).upper().replace(".", decimal)
@@ -115,12 +115,15 @@ def as_formula(subject: Subject, decimal: str = ".") -> str:
     right = _right_side(fit, x, _Language(number, "*", "LN(%s)", "EXP(%s)", "%s^(%s)"))
     formula = to_cell(fit.y, right.replace(" ", ""), f'"{date_text(fit.y.origin)}"')
     # N() of a text is zero, which makes it the spreadsheet's comment.
-    about = [one_line(f"{fit.y.name} for the {fit.x.name} in A2."), *subject.statement(_ROWS_NAMED)]
+    about = [
+        one_line(f"{fit.y.name} for the {fit.x.name} in A2."),
+        *exported.statement(_ROWS_NAMED),
+    ]
     pieces = (each.replace('"', '""') for each in textwrap.wrap(" ".join(about), _FORMULA_TEXT))
     return f"={formula}" + "".join(f'+N("{each}")' for each in pieces)
 
 
-def as_latex(subject: Subject) -> str:
+def as_latex(exported: ExportedFit) -> str:
     def number(value: float) -> str:
         digits, _, exponent = exact(value).partition("e")
         return rf"{digits} \times 10^{{{exponent}}}" if exponent else digits
@@ -130,22 +133,22 @@ def as_latex(subject: Subject) -> str:
             return text
         return rf"\text{{{one_line(text).translate(_LATEX_ESCAPES)}}}"
 
-    fit = subject.fit
+    fit = exported.fit
     language = _Language(number, r" \cdot ", r"\ln(%s)", "e^{%s}", "%s^{%s}")
     left = name(fit.y.name if fit.y.kind is Kind.NUMBER else symbol(fit.y))
-    comments = "".join(f"% {line}\n" for line in subject.statement(_ROWS_NAMED))
+    comments = "".join(f"% {line}\n" for line in exported.statement(_ROWS_NAMED))
     return f"{comments}\\[ {left} = {_right_side(fit, name(symbol(fit.x)), language)} \\]"
 
 
-def as_python(subject: Subject) -> str:
-    fit = subject.fit
+def as_python(exported: ExportedFit) -> str:
+    fit = exported.fit
     units = {Kind.DATE: " (a date, a datetime or ISO text)", Kind.TIME: " (in seconds)"}
     returned = units | {Kind.DATE: " (a datetime)"}
     about = (
         f"Returns {fit.y.name}{returned.get(fit.y.kind, '')} "
         f"for x = {fit.x.name}{units.get(fit.x.kind, '')}."
     )
-    comments = [one_line(about), *subject.statement(_ROWS_NAMED)]
+    comments = [one_line(about), *exported.statement(_ROWS_NAMED)]
     body = [f"# {line}" for comment in comments for line in textwrap.wrap(comment, 82)]
     x = "x"
     if fit.x.kind is Kind.DATE:
@@ -157,9 +160,11 @@ def as_python(subject: Subject) -> str:
     right = _right_side(fit, x, language)
     if fit.y.kind is Kind.DATE:
         right = f"{_datetime(fit.y.origin)} + timedelta(days={right})"
-    imports = "import math\n" * (fit.x.logged or fit.y.logged)
-    imports += "from datetime import datetime, timedelta\n" * (
-        Kind.DATE in (fit.x.kind, fit.y.kind)
+    imports = "import math\n" if fit.x.logged or fit.y.logged else ""
+    imports += (
+        "from datetime import datetime, timedelta\n"
+        if Kind.DATE in (fit.x.kind, fit.y.kind)
+        else ""
     )
     lines = "".join(f"    {line}\n" for line in [*body, f"return {right}"])
     return f"{imports}\n\ndef predict(x):\n{lines}".lstrip()

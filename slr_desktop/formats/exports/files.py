@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from slr_desktop.formats.exports import equations
+from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.formats.exports.listings import LISTINGS
-from slr_desktop.formats.exports.subject import Subject
 from slr_desktop.formats.writing import safely_written
 from slr_desktop.model.errors import InputError, Progress, no_progress
 
@@ -50,7 +50,7 @@ def require_other_file(path: Path, source: Path | None) -> None:
 
 def write_file(
     path: Path,
-    subject: Subject,
+    exported: ExportedFit,
     content: Content,
     decimal: str = ".",
     progress: Progress = no_progress,
@@ -61,14 +61,14 @@ def write_file(
         if content is Content.WORKBOOK:
             from slr_desktop.formats.exports.workbook import write_workbook
 
-            write_workbook(file, subject, progress)
+            write_workbook(file, exported, progress)
         elif content is Content.FORMULA:
-            file.write(f"{equations.as_formula(subject, decimal)}\n".encode())
+            file.write(f"{equations.as_formula(exported, decimal)}\n".encode())
         elif content is Content.EQUATION:
             forms = {".tex": equations.as_latex, ".py": equations.as_python}
-            file.write(f"{forms.get(suffix, equations.as_text)(subject).rstrip()}\n".encode())
+            file.write(f"{forms.get(suffix, equations.as_text)(exported).rstrip()}\n".encode())
         else:
-            _write_table(file, suffix, subject, content, decimal, progress)
+            _write_table(file, suffix, exported, content, decimal, progress)
 
 
 def write_bytes(path: Path, content: bytes) -> None:
@@ -87,7 +87,7 @@ def _written(path: Path, progress: Progress) -> Iterator[BinaryIO]:
 def _write_table(
     file: BinaryIO,
     suffix: str,
-    subject: Subject,
+    exported: ExportedFit,
     content: Content,
     decimal: str,
     progress: Progress,
@@ -95,10 +95,10 @@ def _write_table(
     from slr_desktop.formats.exports.delimited import Dialect, write_answers, write_data
     from slr_desktop.formats.exports.json_file import write_json
 
-    listing = LISTINGS[content](subject)
+    listing = LISTINGS[content](exported)
     if suffix == ".json":
-        write_json(file, subject, listing if content is Content.DATA else None, progress)
+        write_json(file, exported, listing if content is Content.DATA else None, progress)
     else:
         separator = "\t" if suffix == ".tsv" else ";" if decimal == "," else ","
         write = write_data if content is Content.DATA else write_answers
-        write(file, subject, listing, Dialect(separator, decimal), progress)
+        write(file, exported, listing, Dialect(separator, decimal), progress)

@@ -6,16 +6,18 @@ from typing import BinaryIO
 import polars as pl
 
 from slr_desktop.formats.exports import series
+from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.formats.exports.listings import Listing
 from slr_desktop.formats.exports.record import json_with_list, result_record
-from slr_desktop.formats.exports.subject import Subject
-from slr_desktop.model.equation import equation_text
 from slr_desktop.model.errors import Progress
 from slr_desktop.model.table import Column, Kind
+from slr_desktop.model.text.equation import equation_text
 
 
-def write_json(file: BinaryIO, subject: Subject, data: Listing | None, progress: Progress) -> None:
-    record = result_record(subject) | {"equation": equation_text(subject.fit, full=True)}
+def write_json(
+    file: BinaryIO, exported: ExportedFit, data: Listing | None, progress: Progress
+) -> None:
+    record = result_record(exported) | {"equation": equation_text(exported.fit, full=True)}
     parts = None if data is None else _frames(data, progress)
     file.writelines(piece.encode() for piece in json_with_list(record, "data", parts))
 

@@ -9,13 +9,13 @@ from itertools import count
 import numpy as np
 from numpy.typing import ArrayLike
 
-from slr_desktop.formats.exports.subject import Subject
-from slr_desktop.model.calibration_tables import unchecked_note
+from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.model.diagnostics import row_measures
 from slr_desktop.model.errors import InputError, Progress
 from slr_desktop.model.numbers import level_text
 from slr_desktop.model.points import Status, blocks
 from slr_desktop.model.table import Column, Floats, Kind
+from slr_desktop.model.text.calibration_tables import unchecked_note
 
 _BLOCK_CELLS = 1_000_000
 _BLOCK_ROWS = 16_384
@@ -43,7 +43,7 @@ class Listing:
         """The columns' names, made distinct."""
         names: dict[str, None] = {}
         for column in self.block(slice(0, 0)):
-            numbered = (column.name + f" ({n})" * (n > 1) for n in count(1))
+            numbered = (column.name + (f" ({n})" if n > 1 else "") for n in count(1))
             names[next(name for name in numbered if name not in names)] = None
         return list(names)
 
@@ -64,14 +64,14 @@ def _texts(name: str, texts: Iterable[str]) -> Column:
     return Column(name, np.arange(len(labels), dtype=float), Kind.TEXT, labels=labels)
 
 
-def predictions(subject: Subject) -> Listing:
-    fit, asked = subject.fit, subject.result.questions
+def predictions(exported: ExportedFit) -> Listing:
+    fit, asked = exported.fit, exported.result.questions
     level = level_text(fit.settings.level)
     limits = (f"{of} {level} {end}" for of in ("Average", "New point") for end in ("low", "high"))
     titles = [f"Predicted {fit.y.name}", *limits]
 
     def block(where: slice) -> list[Column]:
-        found = subject.predict(asked.x[where])
+        found = exported.predict(asked.x[where])
         heights = dict(zip(titles, found.heights.values(), strict=True))
         return [
             _numbers(fit.x.name, found.x, fit.x.kind),
@@ -84,8 +84,8 @@ def predictions(subject: Subject) -> Listing:
     return Listing(len(asked.x), block)
 
 
-def inverse_predictions(subject: Subject) -> Listing:
-    fit, estimates = subject.fit, subject.result.estimates
+def inverse_predictions(exported: ExportedFit) -> Listing:
+    fit, estimates = exported.fit, exported.result.estimates
     if not estimates:
         raise InputError(f"There is no x from y yet: give a reading of {fit.y.name} first.")
     level, unit = level_text(fit.settings.level), _DIFFERENCE_UNITS.get(fit.x.kind, "")
@@ -114,9 +114,9 @@ def inverse_predictions(subject: Subject) -> Listing:
     return Listing(len(estimates), block)
 
 
-def data(subject: Subject) -> Listing:
+def data(exported: ExportedFit) -> Listing:
     """Every row and column of the table, with what the fit makes of each row."""
-    points, fit = subject.points, subject.fit
+    points, fit = exported.points, exported.fit
     table, moved = points.table, points.displaced_rows()
     scale = f" of ln({fit.y.name})" if fit.y.logged else _DIFFERENCE_UNITS.get(fit.y.kind, "")
 
@@ -152,7 +152,7 @@ def _entered(cells: Column) -> Column:
     return before
 
 
-LISTINGS: dict[str, Callable[[Subject], Listing]] = {
+LISTINGS: dict[str, Callable[[ExportedFit], Listing]] = {
     "predictions": predictions,
     "inverse": inverse_predictions,
     "data": data,

@@ -7,16 +7,16 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from slr_desktop.formats.exports.subject import Subject
+from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.model.calibration import Estimate
-from slr_desktop.model.equation import equation_text
 from slr_desktop.model.lines.least_squares import (
     Fit,
 )
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.table import Kind
+from slr_desktop.model.text.equation import equation_text
+from slr_desktop.model.text.wording import model_text
 from slr_desktop.model.variable import Variable
-from slr_desktop.model.wording import model_text
 
 if TYPE_CHECKING:
     import polars as pl
@@ -33,19 +33,19 @@ def data_value(variable: Variable, value: float | None) -> float | str | None:
     return Variable("", Kind.DATE).text(value) if variable.kind is Kind.DATE else value
 
 
-def result_record(subject: Subject) -> Record:
-    points, result, fit = subject.points, subject.result, subject.fit
+def result_record(exported: ExportedFit) -> Record:
+    points, result, fit = exported.points, exported.result, exported.fit
     record: Record = {
         "x": _variable_record(fit.x),
         "y": _variable_record(fit.y),
         "model": model_text(points),
         "method": fit.key,
         "level": fit.settings.level,
-        "new_weight": subject.new_weight,
-        "new_sd": subject.new_sd,
+        "new_weight": exported.new_weight,
+        "new_sd": exported.new_sd,
         "n": fit.n,
         "skipped": result.skipped,
-        "notes": [*subject.line_notes, *subject.notes()],
+        "notes": [*exported.line_notes, *exported.notes()],
         "equation": equation_text(fit),
         "slope": fit.slope._asdict(),
         "intercept": fit.intercept._asdict() if fit.intercept else None,

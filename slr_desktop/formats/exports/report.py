@@ -10,10 +10,7 @@ from typing import NamedTuple
 
 from slr_desktop import __version__
 from slr_desktop.formats.exports.equations import line_text
-from slr_desktop.formats.exports.subject import Subject, one_line
-from slr_desktop.model.calibration_tables import (
-    standards_table,
-)
+from slr_desktop.formats.exports.exported_fit import ExportedFit, one_line
 from slr_desktop.model.diagnostics import Checks, Verdict, run_checks
 from slr_desktop.model.errors import Progress
 from slr_desktop.model.lines.least_squares import (
@@ -23,17 +20,20 @@ from slr_desktop.model.lines.least_squares import (
 )
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.points import Status
-from slr_desktop.model.sections import (
+from slr_desktop.model.settings import Weighting
+from slr_desktop.model.teaching import guess, working
+from slr_desktop.model.text.calibration_tables import (
+    standards_table,
+)
+from slr_desktop.model.text.fit_tables import (
+    TextTable,
+)
+from slr_desktop.model.text.sections import (
     Section,
     answer_sections,
     limits_section,
     line_section,
     shortened,
-)
-from slr_desktop.model.settings import Weighting
-from slr_desktop.model.teaching import guess, working
-from slr_desktop.model.text_tables import (
-    TextTable,
 )
 
 MOST_ROWS = 200
@@ -82,36 +82,36 @@ class Report(NamedTuple):
         )
 
 
-def make_report(subject: Subject, progress: Progress) -> Report:
-    fit, settings = subject.fit, subject.result.settings
-    wanted, title = settings.report, one_line(settings.figure.title) or subject.heading
+def make_report(exported: ExportedFit, progress: Progress) -> Report:
+    fit, settings = exported.fit, exported.result.settings
+    wanted, title = settings.report, one_line(settings.figure.title) or exported.heading
     ordinary = least_squares(fit)
-    checks = run_checks(subject.points, ordinary, progress) if ordinary else None
+    checks = run_checks(exported.points, ordinary, progress) if ordinary else None
     warnings = checks.warnings if checks else []
-    source = f"Data: {subject.source}. " * bool(subject.source)
+    source = f"Data: {exported.source}. " if exported.source else ""
     byline = filter(None, [one_line(wanted.name), date.today().isoformat()])
     above = [
         f"<h1>{escape(title)}</h1>",
         *_paragraphs([" · ".join(byline)]),
         *_paragraphs(map(one_line, wanted.note.splitlines())),
-        *_paragraphs([one_line(source + subject.method)], "muted"),
-        *_paragraphs(subject.notes(_ROWS_NAMED), "warning"),
+        *_paragraphs([one_line(source + exported.method)], "muted"),
+        *_paragraphs(exported.notes(_ROWS_NAMED), "warning"),
     ]
     below = _coefficients(fit)
     if settings.views.your_line and ordinary:
-        placed = guess.placed_line(subject.result, settings.your_lines)
-        below += _your_line(ordinary, placed or guess.first_guess(subject.result))
+        placed = guess.placed_line(exported.result, settings.your_lines)
+        below += _your_line(ordinary, placed or guess.first_guess(exported.result))
     below += (
         _checks(checks)
         if checks
         else _paragraphs([only_for_least_squares(fit, "The checks are")], "muted")
     )
-    for section in answer_sections(fit, subject.result, MOST_ROWS):
+    for section in answer_sections(fit, exported.result, MOST_ROWS):
         below += [*_section(section), *_paragraphs(warnings, "warning")]
         warnings = []  # Once is enough.
-    if wanted.calibration or subject.result.estimates:
-        below += _calibration(subject)
-    if wanted.working and (work := working.working(subject.points, subject.result)):
+    if wanted.calibration or exported.result.estimates:
+        below += _calibration(exported)
+    if wanted.working and (work := working.working(exported.points, exported.result)):
         below += _working(work)
     below.append(f'<p class="muted" style="margin-top: 10px">SLR Desktop {__version__}</p>')
     progress(1.0)
@@ -159,7 +159,7 @@ def _coefficients(fit: Line) -> list[str]:
 
 def _your_line(fit: Fit, line: guess.Guess) -> list[str]:
     own, least = guess.sum_texts(fit, line)
-    weighted = "weighted " * (fit.settings.weighting is not Weighting.NONE)
+    weighted = "weighted " if fit.settings.weighting is not Weighting.NONE else ""
     sums = f"Its {weighted}sum of squares is {own}, and the least possible is {least}."
     return [
         "<h2>Your line</h2>",
@@ -196,9 +196,9 @@ def _beside(*sides: tuple[int, list[str]]) -> str:
     return f'<table width="100%"><tr>{"".join(cells)}</tr></table>'
 
 
-def _calibration(subject: Subject) -> list[str]:
-    fit, about_limits = subject.fit, _section(limits_section(subject.fit))
-    read_back = standards_table(subject.points, fit, subject.points.rows(Status.USED)[:MOST_ROWS])
+def _calibration(exported: ExportedFit) -> list[str]:
+    fit, about_limits = exported.fit, _section(limits_section(exported.fit))
+    read_back = standards_table(exported.points, fit, exported.points.rows(Status.USED)[:MOST_ROWS])
     standards = [
         "<h2>Standards, read back through the line</h2>",
         _table(read_back),

@@ -7,16 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from slr_desktop.model.diagnostics.finding import p_text
 from slr_desktop.model.diagnostics.measures import ROUNDING
 from slr_desktop.model.diagnostics.scan import Scan
 from slr_desktop.model.distributions import f_p
 from slr_desktop.model.errors import Progress, no_progress
 from slr_desktop.model.lines.least_squares import Fit
-from slr_desktop.model.numbers import number, p_value
+from slr_desktop.model.numbers import level_text, number, p_value
 from slr_desktop.model.points import Points
+from slr_desktop.model.settings import Weighting
 from slr_desktop.model.summary import dot
 from slr_desktop.model.table import Floats, Rows
-from slr_desktop.model.text_tables import TextTable
+from slr_desktop.model.text.fit_tables import TextTable
 
 
 class LackOfFit(NamedTuple):
@@ -78,3 +80,29 @@ def anova_table(fit: Fit, lack: LackOfFit | None = None) -> TextTable:
     total = "Total about zero" if fit.settings.through_origin else "Total"
     rows.append([*row(total, fit.df + 1, anova.ss_regression + fit.rss)[:3], "", "", ""])
     return TextTable(["Source", "df", "Sum of squares", "Mean square", "F", "p"], rows)
+
+
+def anova_note(fit: Fit, lack: LackOfFit | None) -> str:
+    weighted = fit.settings.weighting is not Weighting.NONE
+    y = f"ln({fit.y.name})" if fit.y.logged else fit.y.name
+    scale = ""
+    if weighted:
+        scale = f"The squares are of {y}, weighted."
+    elif fit.y.logged:
+        scale = f"The squares are of {y}."
+    return " ".join(filter(None, (_lack_note(fit, lack), scale, fit.caveat)))
+
+
+def _lack_note(fit: Fit, lack: LackOfFit | None) -> str:
+    if lack is None:
+        levels = "two" if fit.settings.through_origin else "three"
+        return (
+            f"A test of lack of fit needs {levels} or more values of {fit.x.name}, "
+            "and replicates at one of them."
+        )
+    if lack.p is None:
+        return "The replicates agree exactly, so there is no pure error to test against."
+    level = f"at the {level_text(fit.settings.level)} level ({p_text(lack.p)})"
+    if lack.p < 1 - fit.settings.level:
+        return f"Lack of fit {level}: the points miss the line by more than replicates differ."
+    return f"No lack of fit {level}: the points miss the line about as much as replicates differ."

@@ -18,7 +18,7 @@ from slr_desktop.model.diagnostics.finding import (
     unjudged,
 )
 from slr_desktop.model.diagnostics.measures import ROUNDING
-from slr_desktop.model.diagnostics.scan import Part, Scan
+from slr_desktop.model.diagnostics.scan import Scan, UsedBlock
 from slr_desktop.model.distributions import f_p
 from slr_desktop.model.edits import change_settings
 from slr_desktop.model.numbers import percent
@@ -26,7 +26,7 @@ from slr_desktop.model.points import Points
 from slr_desktop.model.settings import Model
 from slr_desktop.model.summary import EMPTY, merge, summarise
 from slr_desktop.model.table import Floats
-from slr_desktop.model.wording import MODEL_NAMES
+from slr_desktop.model.text.wording import MODEL_NAMES
 
 TITLE = "Curvature"
 _SLIGHT = 0.01
@@ -64,7 +64,7 @@ def check_curvature(scan: Scan) -> Finding:
         cause = f"The points bend {'upward' if bend.upward else 'downward'}: a curve"
         step = _other_model(scan)
 
-    def off_line(part: Part) -> Floats:
+    def off_line(part: UsedBlock) -> Floats:
         return np.abs(part.measures.scaled) - 1
 
     return Finding(

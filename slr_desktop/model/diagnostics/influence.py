@@ -13,7 +13,7 @@ from slr_desktop.model.diagnostics.finding import (
     nothing_found,
     unjudged,
 )
-from slr_desktop.model.diagnostics.scan import Part, Scan
+from slr_desktop.model.diagnostics.scan import Scan, UsedBlock
 from slr_desktop.model.distributions import two_sided_p
 from slr_desktop.model.edits import exclude_rows
 from slr_desktop.model.lines.least_squares import Fit
@@ -38,7 +38,7 @@ def check_influence(scan: Scan) -> Finding:
     )
 
 
-def _pull(part: Part) -> Floats:
+def _pull(part: UsedBlock) -> Floats:
     """Cook's distance of each row that is further off the line than chance allows, else zero."""
     fit, measures = part.fit, part.measures
     pull = np.zeros(len(part.rows))
@@ -52,7 +52,7 @@ def _pull(part: Part) -> Floats:
 
 
 @np.errstate(all="ignore")
-def _slope_share(part: Part) -> Floats:
+def _slope_share(part: UsedBlock) -> Floats:
     """The share of Sxx that would go with each row."""
     fit = part.fit
     share = part.weights * fit.distance(part.x) ** 2
@@ -64,7 +64,7 @@ def _slope_share(part: Part) -> Floats:
 
 def _outliers(scan: Scan, rows: Rows) -> Finding:
     fit, named, one = scan.fit, row_list(rows), len(rows) == 1
-    cooks = float(Part(fit, rows, scan.points.at(rows)).measures.cooks.max())
+    cooks = float(UsedBlock(fit, rows, scan.points.at(rows)).measures.cooks.max())
     lies = "lies far from the line through the others and pulls"
     lie = "lie far from the line through the others and pull"
     return Finding(

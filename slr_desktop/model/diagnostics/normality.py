@@ -15,7 +15,7 @@ from slr_desktop.model.diagnostics.finding import (
     p_text,
     unjudged,
 )
-from slr_desktop.model.diagnostics.scan import Part, Scan
+from slr_desktop.model.diagnostics.scan import Scan, UsedBlock
 from slr_desktop.model.diagnostics.shapiro import MOST_VALUES, shapiro_wilk
 from slr_desktop.model.distributions import normal_scores
 from slr_desktop.model.errors import Progress, no_progress
@@ -78,7 +78,7 @@ def check_normality(scan: Scan) -> tuple[Finding, float | None]:
     sampled = f", on a sample of {MOST_VALUES:,}" if fit.n > MOST_VALUES else ""
     furthest = min(2.0, 0.9 * float(np.abs(values).max()))
 
-    def in_tail(part: Part) -> Floats:
+    def in_tail(part: UsedBlock) -> Floats:
         return np.abs(part.measures.standardized) - furthest
 
     finding = Finding(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from slr_desktop.model.diagnostics.normality import quantile_plot
-from slr_desktop.model.diagnostics.scan import Part, Scan
+from slr_desktop.model.diagnostics.scan import Scan, UsedBlock
 from slr_desktop.model.errors import Progress
 from slr_desktop.model.lines.least_squares import (
     require_least_squares,
@@ -52,7 +52,7 @@ def residual_plot(points: Points, fit: Line, progress: Progress) -> Plotted:
     x = points.table.columns[points.settings.x].values
     if (held := points.held) is not None:
         x = np.where(np.arange(len(x)) == held.row, held.x, x)
-    titles = (fit.x.name, title + " of ln y" * fit.y.logged)
+    titles = (fit.x.name, title + (" of ln y" if fit.y.logged else ""))
     return Plotted(x, y, titles, np.column_stack([ends, _about_zero(y)]))
 
 
@@ -90,7 +90,7 @@ def cooks_contour(fit: Line, distance: float, leverage: Floats) -> Floats:
     return np.sqrt(distance * coefficients * (1 - leverage) / leverage)
 
 
-def _by_row(scan: Scan, *picks: Callable[[Part], Floats]) -> Floats:
+def _by_row(scan: Scan, *picks: Callable[[UsedBlock], Floats]) -> Floats:
     values = np.full((len(picks), len(scan.points)), np.nan)
     for part in scan:
         for each, pick in zip(values, picks, strict=True):

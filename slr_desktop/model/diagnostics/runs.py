@@ -18,7 +18,7 @@ from slr_desktop.model.diagnostics.finding import (
     too_few,
     unjudged,
 )
-from slr_desktop.model.diagnostics.scan import MOST_HIGHLIGHTED, Part, Scan
+from slr_desktop.model.diagnostics.scan import MOST_HIGHLIGHTED, Scan, UsedBlock
 from slr_desktop.model.distributions import normal_above
 from slr_desktop.model.numbers import number
 from slr_desktop.model.points import blocks
@@ -102,16 +102,16 @@ def _rows_by_x(scan: Scan) -> Rows:
     return np.argsort(x, kind="stable")[: scan.fit.n]
 
 
-def _in_order(scan: Scan, order: Rows | None) -> Iterator[Part]:
+def _in_order(scan: Scan, order: Rows | None) -> Iterator[UsedBlock]:
     if order is None:
         yield from scan
         return
     for block in blocks(len(order)):
         scan.progress(block.start / len(order))
-        yield Part(scan.fit, order[block], scan.points.at(order[block]))
+        yield UsedBlock(scan.fit, order[block], scan.points.at(order[block]))
 
 
-def _steps(parts: Iterable[Part]) -> tuple[_Steps, _Steps]:
+def _steps(parts: Iterable[UsedBlock]) -> tuple[_Steps, _Steps]:
     """Of every residual, and with neighbours of the same x as one, since replicates are often
     listed by size."""
     each, pooled = _Steps(), _Steps()
@@ -130,7 +130,7 @@ def _steps(parts: Iterable[Part]) -> tuple[_Steps, _Steps]:
     return each, pooled
 
 
-def _longest_run(parts: Iterable[Part]) -> tuple[int, Rows]:
+def _longest_run(parts: Iterable[UsedBlock]) -> tuple[int, Rows]:
     """The length of the longest run on one side of the line, and its first rows."""
     best = running = (0, NO_ROWS)
     side = False

@@ -20,7 +20,7 @@ MOST_HIGHLIGHTED = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class UsedBlock:
     """The used rows of one block. `x` and `y` are on the fitted scale."""
 
     fit: Fit
@@ -55,18 +55,18 @@ class Scan:
         self.points, self.fit, self.progress = points, fit, progress
         self._kept = list(self._read()) if len(points) <= BLOCK_ROWS else None
 
-    def __iter__(self) -> Iterator[Part]:
+    def __iter__(self) -> Iterator[UsedBlock]:
         return self._read() if self._kept is None else iter(self._kept)
 
-    def _read(self) -> Iterator[Part]:
+    def _read(self) -> Iterator[UsedBlock]:
         for block in blocks(len(self.points)):
             self.progress(block.start / len(self.points))
             chunk = self.points.at(block)
             rows = np.flatnonzero(chunk.status == Status.USED.value) + block.start
             if len(rows):
-                yield Part(self.fit, rows, chunk.used())
+                yield UsedBlock(self.fit, rows, chunk.used())
 
-    def gather(self, pick: Callable[[Part], Floats], most: int | None = None) -> Floats:
+    def gather(self, pick: Callable[[UsedBlock], Floats], most: int | None = None) -> Floats:
         """One value a used row; above `most` rows, a random sample that is the same each time."""
         if most is None or self.fit.n <= most:
             return np.concatenate([pick(part) for part in self])
@@ -81,7 +81,7 @@ class Scan:
     def rows(self) -> Rows:
         return np.concatenate([part.rows for part in self])
 
-    def strongest(self, score: Callable[[Part], Floats]) -> Rows:
+    def strongest(self, score: Callable[[UsedBlock], Floats]) -> Rows:
         """The rows that score above zero; of very many, those that score highest."""
         rows, scores = NO_ROWS, np.empty(0)
         for part in self:

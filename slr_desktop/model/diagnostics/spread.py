@@ -17,7 +17,7 @@ from slr_desktop.model.diagnostics.finding import (
     unjudged,
 )
 from slr_desktop.model.diagnostics.measures import ROUNDING
-from slr_desktop.model.diagnostics.scan import Part, Scan
+from slr_desktop.model.diagnostics.scan import Scan, UsedBlock
 from slr_desktop.model.distributions import f_p, normal_above
 from slr_desktop.model.edits import change_settings
 from slr_desktop.model.numbers import number
@@ -77,7 +77,7 @@ def _judge(scan: Scan, sizes: Summary) -> Finding:
     times = f"{number(wide / narrow, 2)} times as wide" if wide > 1.1 * narrow > 0 else "wider"
     ends = ("high", "low") if widens else ("low", "high")
 
-    def wide_side(part: Part) -> Floats:
+    def wide_side(part: UsedBlock) -> Floats:
         there = (part.position > sizes.x.mean) == widens
         return np.where(there, np.abs(part.measures.scaled) - 1, 0.0)
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from slr_desktop.model.equation import coefficient_steps, y_step, y_text
 from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.numbers import magnitude, share
 from slr_desktop.model.settings import Notation
@@ -18,6 +17,7 @@ from slr_desktop.model.teaching.deviations import (
     total_squares,
     typeset,
 )
+from slr_desktop.model.text.equation import coefficient_steps, y_step, y_text
 
 
 class Fraction(NamedTuple):

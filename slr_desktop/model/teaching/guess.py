@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from slr_desktop.model.equation import symbol
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.lines.line import LARGEST_VALUE
@@ -18,6 +17,7 @@ from slr_desktop.model.result import Result
 from slr_desktop.model.settings import Settings
 from slr_desktop.model.table import Floats, Kind
 from slr_desktop.model.teaching.deviations import is_transformed
+from slr_desktop.model.text.equation import symbol
 from slr_desktop.model.variable import Variable
 
 Place = tuple[float, float]
@@ -139,7 +139,7 @@ def prediction_text(line: Guess, result: Result, most: int = 4) -> str:
         number(None) if y.logged and not value else y.rounded_text(value, digits=digits)
         for value in line.fitted(result.x, y, asked[:most]).tolist()
     ]
-    return ", ".join(answers + ["…"] * (len(asked) > most))
+    return ", ".join(answers + (["…"] if len(asked) > most else []))
 
 
 def scale_of(settings: Settings, x: Kind, y: Kind) -> str:

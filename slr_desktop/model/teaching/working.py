@@ -6,7 +6,6 @@ import re
 from html import escape
 from typing import NamedTuple
 
-from slr_desktop.model.equation import equation_text, symbol
 from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.points import Points
 from slr_desktop.model.result import Result
@@ -14,6 +13,7 @@ from slr_desktop.model.table import Kind, Rows
 from slr_desktop.model.teaching import formulas
 from slr_desktop.model.teaching.deviations import Deviations, Letters, first_used
 from slr_desktop.model.teaching.formulas import Formula, Fraction
+from slr_desktop.model.text.equation import equation_text, symbol
 from slr_desktop.model.variable import Variable
 
 SUBSCRIPT = re.compile(r"(?<=S)(xx|xy|res|tot)")
@@ -62,7 +62,7 @@ def _key(fit: Fit) -> str:
         for letter, each in ((name.x, fit.x), (name.y, fit.y))
         if letter != _meaning(each)
     ]
-    return ", ".join([*parts, *["w is the weight"] * bool(name.w), f"n = {fit.n:,}"])
+    return ", ".join([*parts, *(["w is the weight"] if name.w else []), f"n = {fit.n:,}"])
 
 
 def _meaning(variable: Variable) -> str:

@@ -1,5 +1,5 @@
 """Diagnostics and calibration."""
 
-from slr_desktop.ui.analysis.analysis import Analysis
+from slr_desktop.ui.analysis.analysis import AnalysisTools
 
-__all__ = ["Analysis"]
+__all__ = ["AnalysisTools"]

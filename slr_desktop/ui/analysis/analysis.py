@@ -14,11 +14,11 @@ from slr_desktop.model.lines.least_squares import (
 )
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.points import Points
+from slr_desktop.ui.analysis.fit_follower import FitFollower
 from slr_desktop.ui.analysis.grid_columns import GridColumns
 from slr_desktop.ui.analysis.overlays import ErrorBars, SampleMarks, TheilSenLayer
-from slr_desktop.ui.analysis.page import Content, Page
+from slr_desktop.ui.analysis.page import Page, PageContent
 from slr_desktop.ui.analysis.plot_choice import PlotChoice
-from slr_desktop.ui.analysis.study import Study
 from slr_desktop.ui.commands import Command
 from slr_desktop.ui.panels.list_page import ListPage
 
@@ -39,13 +39,13 @@ def _theil_sen(points: Points, fit: Line, progress: Progress) -> TheilSen | None
     return theil_sen(points, fit, progress)
 
 
-class Analysis(QObject):
+class AnalysisTools(QObject):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell.frame)
         self._shell, self._session = shell, shell.session
         session, commands, plot = shell.session, shell.commands, shell.plot
-        self.checks = Study(self, session, _run_checks)
-        self.theil_sen = Study(self, session, _theil_sen, LIVE_ROWS)
+        self.checks = FitFollower(self, session, _run_checks)
+        self.theil_sen = FitFollower(self, session, _theil_sen, LIVE_ROWS)
         self._plot_choice = PlotChoice(session)
         ErrorBars(plot)
         SampleMarks(plot)
@@ -75,22 +75,22 @@ class Analysis(QObject):
         self.theil_sen.changed.connect(self._draw_theil_sen)
         session.woke.connect(self.checks.need)
 
-    def _residuals_page(self) -> Content[Any]:
+    def _residuals_page(self) -> PageContent[Any]:
         from slr_desktop.ui.analysis.residuals_page import ResidualsPage
 
         return ResidualsPage(self._shell.plot, self._plot_choice)
 
-    def _checks_page(self) -> Content[Any]:
+    def _checks_page(self) -> PageContent[Any]:
         from slr_desktop.ui.analysis.checks_page import ChecksPage
 
         return ChecksPage(self._session, self.checks, self._open_plot)
 
-    def _anova_page(self) -> Content[Any]:
+    def _anova_page(self) -> PageContent[Any]:
         from slr_desktop.ui.analysis.anova_page import AnovaPage
 
         return AnovaPage(self._session)
 
-    def _calibration_page(self) -> Content[Any]:
+    def _calibration_page(self) -> PageContent[Any]:
         from slr_desktop.ui.analysis.calibration_page import CalibrationPage
 
         return CalibrationPage(self._session, self._shell.commands, self._read_samples)
@@ -123,16 +123,20 @@ class Analysis(QObject):
         self._shell.predict.warn(checks.warnings if checks else [], stale=stale)
         if not self._session.dragging:
             count = len(checks.found) if checks and not stale else 0
-            self._shell.commands["page-checks"].setIconText("Checks" + f" ({count})" * bool(count))
+            self._shell.commands["page-checks"].setIconText(
+                "Checks" + (f" ({count})" if count else "")
+            )
 
     def _show_theil_sen(self) -> None:
         self.theil_sen.watch(self._session.settings.views.theil_sen)
 
     def _draw_theil_sen(self) -> None:
-        study, layer, plot = self.theil_sen, self._robust_line, self._shell.plot
-        status = "Theil–Sen line: working…" if study.stale else ""
-        if study.fit is not None and not study.stale:
-            status = f"No Theil–Sen line. {study.problem or 'Its slope is too steep to compute.'}"
-        if (study.value, study.stale, status) != (layer.line, layer.stale, layer.status):
-            layer.line, layer.stale, layer.status = study.value, study.stale, status
+        follower, layer, plot = self.theil_sen, self._robust_line, self._shell.plot
+        status = "Theil–Sen line: working…" if follower.stale else ""
+        if follower.fit is not None and not follower.stale:
+            status = (
+                f"No Theil–Sen line. {follower.problem or 'Its slope is too steep to compute.'}"
+            )
+        if (follower.value, follower.stale, status) != (layer.line, layer.stale, layer.status):
+            layer.line, layer.stale, layer.status = follower.value, follower.stale, status
             plot.refresh_legend()

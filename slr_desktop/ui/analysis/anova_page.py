@@ -5,14 +5,14 @@ from __future__ import annotations
 from PySide6.QtWidgets import QVBoxLayout
 
 from slr_desktop.model.diagnostics import anova_table, lack_of_fit
+from slr_desktop.model.diagnostics.anova import anova_note
 from slr_desktop.model.errors import Progress
-from slr_desktop.model.explanations import anova_note
 from slr_desktop.model.lines.least_squares import require_least_squares
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.points import Points
-from slr_desktop.model.text_tables import TextTable
-from slr_desktop.ui.analysis.page import Content, Stack
-from slr_desktop.ui.analysis.study import Study
+from slr_desktop.model.text.fit_tables import TextTable
+from slr_desktop.ui.analysis.fit_follower import FitFollower
+from slr_desktop.ui.analysis.page import PageContent, Stack
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.widgets.controls import named
 from slr_desktop.ui.widgets.labels import LiveLabel
@@ -25,11 +25,11 @@ def _analyse(points: Points, fit: Line, progress: Progress) -> tuple[TextTable, 
     return anova_table(fit, lack), anova_note(fit, lack)
 
 
-class AnovaPage(Content[tuple[TextTable, str]]):
+class AnovaPage(PageContent[tuple[TextTable, str]]):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.study = Study(self, session, _analyse)
+        self.follower = FitFollower(self, session, _analyse)
         self._table = named(TextTableView("Analysis of variance", most_rows=5), "anova")
         self._note = LiveLabel("anova-note")
         layout = QVBoxLayout(self)

@@ -16,17 +16,17 @@ from PySide6.QtWidgets import (
 )
 
 from slr_desktop.formats.questions import read_positive
-from slr_desktop.model.calibration_tables import limits_table, standards_table
 from slr_desktop.model.errors import InputError, Progress
 from slr_desktop.model.limits import METHOD, limits_of
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import exact
 from slr_desktop.model.points import Points, Status
 from slr_desktop.model.table import NO_ROWS, Kind, Rows, as_rows
-from slr_desktop.ui.analysis.page import Content, Stack
-from slr_desktop.ui.analysis.study import Study
+from slr_desktop.model.text.calibration_tables import limits_table, standards_table
+from slr_desktop.ui.analysis.fit_follower import FitFollower
+from slr_desktop.ui.analysis.page import PageContent, Stack
 from slr_desktop.ui.commands import Commands
-from slr_desktop.ui.panels.fitted_table import FittedTable, Listing, Shape
+from slr_desktop.ui.panels.fitted_table import FittedTable, Shape, ShapedRows
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.widgets.controls import named
 from slr_desktop.ui.widgets.labels import LiveLabel, plain_label
@@ -40,17 +40,17 @@ _COLUMNS = ((0, 1, 2, 3, 4), (0, 1, 3, 4), (1, 3, 4), (0, 3, 4), (3, 4))
 """As the page narrows, it gives up what the grid shows anyway."""
 
 
-class Standards(NamedTuple):
+class StandardRows(NamedTuple):
     points: Points
     rows: Rows | range
 
 
-def _standards(points: Points, fit: Line, progress: Progress) -> Standards:
+def _standards(points: Points, fit: Line, progress: Progress) -> StandardRows:
     every = fit.n == len(points)
-    return Standards(points, range(fit.n) if every else points.rows(Status.USED))
+    return StandardRows(points, range(fit.n) if every else points.rows(Status.USED))
 
 
-def _reader(fit: Line, standards: Standards) -> Callable[[int], Row]:
+def _reader(fit: Line, standards: StandardRows) -> Callable[[int], Row]:
     @cache
     def part(index: int) -> Sequence[Row]:
         rows = standards.rows[index * _ROWS_AT_ONCE : (index + 1) * _ROWS_AT_ONCE]
@@ -61,7 +61,7 @@ def _reader(fit: Line, standards: Standards) -> Callable[[int], Row]:
     return lambda place: part(place // _ROWS_AT_ONCE)[place % _ROWS_AT_ONCE]
 
 
-def _listing(fit: Line, standards: Standards) -> Listing:
+def _listing(fit: Line, standards: StandardRows) -> ShapedRows:
     read = _reader(fit, standards)
 
     def shape(columns: tuple[int, ...]) -> Shape:
@@ -70,14 +70,14 @@ def _listing(fit: Line, standards: Standards) -> Listing:
         header = [_HEADER[each] for each in columns]
         return Shape(header, lambda place: [[read(place)[each] for each in columns]], 1, ())
 
-    return Listing(len(standards.rows), [shape(each) for each in _COLUMNS])
+    return ShapedRows(len(standards.rows), [shape(each) for each in _COLUMNS])
 
 
-class CalibrationPage(Content[Standards]):
+class CalibrationPage(PageContent[StandardRows]):
     def __init__(self, session: Session, commands: Commands, read_samples: Callable[[], None]):
         super().__init__()
         self._session = session
-        self.study = Study(self, session, _standards)
+        self.follower = FitFollower(self, session, _standards)
         self._rows: Rows | range = NO_ROWS
         self._syncing = False
         self._table = named(FittedTable("Back-calculated standards"), "standards")
@@ -112,7 +112,7 @@ class CalibrationPage(Content[Standards]):
         self._table.clicked.connect(self._select)
         session.selected.connect(self._follow_selection)
 
-    def present(self, fit: Line, value: Standards) -> None:
+    def present(self, fit: Line, value: StandardRows) -> None:
         steady, limits = self._session.dragging, limits_of(fit)
         self._rows = value.rows
         self._table.present(_listing(fit, value), steady=steady)
@@ -129,7 +129,7 @@ class CalibrationPage(Content[Standards]):
 
     def release(self) -> None:
         self._rows = NO_ROWS
-        self._table.present(Listing())
+        self._table.present(ShapedRows())
 
     def _read_alpha(self) -> None:
         if not self._alpha.isModified():
@@ -146,7 +146,7 @@ class CalibrationPage(Content[Standards]):
         self._alpha.setText(exact(session.settings.alpha))
 
     def _select(self, index: QModelIndex) -> None:
-        if index.isValid() and not self._syncing and not self.study.stale:
+        if index.isValid() and not self._syncing and not self.follower.stale:
             self._session.select(as_rows(int(self._rows[index.row()])))
 
     def _follow_selection(self) -> None:

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 from slr_desktop.model.diagnostics import Checks, Finding, Verdict, influence, normality
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import counted
-from slr_desktop.ui.analysis.page import Content, Stack
-from slr_desktop.ui.analysis.study import Study
+from slr_desktop.ui.analysis.fit_follower import FitFollower
+from slr_desktop.ui.analysis.page import PageContent, Stack
 from slr_desktop.ui.commands import menu_text
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.widgets.controls import named
@@ -37,12 +37,12 @@ def _only_advises(finding: Finding) -> bool:
     return finding.next_step is None or finding.next_step.edit is None
 
 
-class ChecksPage(Content[Checks]):
+class ChecksPage(PageContent[Checks]):
     def __init__(
-        self, session: Session, study: Study[Checks], open_plot: Callable[[str], None]
+        self, session: Session, follower: FitFollower[Checks], open_plot: Callable[[str], None]
     ) -> None:
         super().__init__()
-        self._session, self.study, self._open_plot = session, study, open_plot
+        self._session, self.follower, self._open_plot = session, follower, open_plot
         self._chosen: int | None = None
         """The check that the user picked; until then, a finding that has a remedy."""
         self._finding: Finding | None = None
@@ -106,13 +106,13 @@ class ChecksPage(Content[Checks]):
     def _current(self) -> Finding | None:
         """None while its rows and its edit belong to other data."""
         self._session.cancel_drag()
-        return self._finding if self.study.fit is self._session.result.fit else None
+        return self._finding if self.follower.fit is self._session.result.fit else None
 
     def release(self) -> None:
         self._finding = None
 
     def _choose(self, index: QModelIndex) -> None:
-        fit, checks = self.study.fit, self.study.value
+        fit, checks = self.follower.fit, self.follower.value
         if not self._presenting and index.isValid() and fit and checks:
             self._chosen = index.row()
             self.present(fit, checks)

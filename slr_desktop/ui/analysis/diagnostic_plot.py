@@ -14,35 +14,35 @@ from slr_desktop.model.table import Floats, Kind, as_rows
 from slr_desktop.ui.analysis.grid_columns import MEASURES
 from slr_desktop.ui.plot.cloud_layer import NO_POINTS
 from slr_desktop.ui.plot.fit_layers import ghost_pen
-from slr_desktop.ui.plot.layer import Layer, Look
+from slr_desktop.ui.plot.layer import Layer, PaintContext
 from slr_desktop.ui.plot.marks import Mark, paint_curve, paint_mark, pen
 from slr_desktop.ui.plot.scatter import ScatterPlot
 from slr_desktop.ui.session import Session
 
-Guide = Callable[[QPainter, Look, Line], None]
+Guide = Callable[[QPainter, PaintContext, Line], None]
 _COOKS_CONTOURS = (0.5, 1.0)
 
 
-def zero_line(painter: QPainter, look: Look, fit: Line) -> None:
-    x, y = look.frame
-    painter.setPen(pen(look.theme.line, 1.4 * look.scale))
+def zero_line(painter: QPainter, context: PaintContext, fit: Line) -> None:
+    x, y = context.frame
+    painter.setPen(pen(context.theme.line, 1.4 * context.scale))
     painter.drawLine(QLineF(x.start, y.pixel(0), x.end, y.pixel(0)))
 
 
-def diagonal(painter: QPainter, look: Look, fit: Line) -> None:
-    painter.setPen(pen(look.theme.line, 1.4 * look.scale))
-    painter.drawLine(QLineF(*(look.frame.point(end, end) for end in look.frame.x.range)))
+def diagonal(painter: QPainter, context: PaintContext, fit: Line) -> None:
+    painter.setPen(pen(context.theme.line, 1.4 * context.scale))
+    painter.drawLine(QLineF(*(context.frame.point(end, end) for end in context.frame.x.range)))
 
 
-def cooks_contours(painter: QPainter, look: Look, fit: Line) -> None:
-    zero_line(painter, look, fit)
-    x, y = look.frame
+def cooks_contours(painter: QPainter, context: PaintContext, fit: Line) -> None:
+    zero_line(painter, context, fit)
+    x, y = context.frame
     leverage = np.linspace(max(x.low, 1e-3 * abs(x.high)), min(x.high, 1), 80)
     across = x.drawable(leverage)
     for distance in _COOKS_CONTOURS:
         sizes = cooks_contour(fit, distance, leverage)
         for down in y.drawable(np.array([sizes, -sizes])):
-            paint_curve(painter, across, down, ghost_pen(look))
+            paint_curve(painter, across, down, ghost_pen(context))
 
 
 class DiagnosticPlot(ScatterPlot):
@@ -51,7 +51,7 @@ class DiagnosticPlot(ScatterPlot):
         self.setObjectName("diagnostic-plot")
         self._guide = _GuideLayer()
         self._corners: Floats = np.empty((0, 2))
-        self._subject: object = None
+        self._exported_fit: object = None
         self.add_layer(self._guide)
 
     def margins(self) -> QMarginsF:
@@ -61,9 +61,9 @@ class DiagnosticPlot(ScatterPlot):
         self._guide.shown, self._corners = (guide, fit), plotted.corners
         kind = fit.x.kind if along_x else Kind.NUMBER
         log = along_x and fit.x.logged
-        subject = (plotted.titles, kind, log)
-        if subject != self._subject:
-            self._subject, self.zoomed = subject, False
+        exported = (plotted.titles, kind, log)
+        if exported != self._exported_fit:
+            self._exported_fit, self.zoomed = exported, False
             self.set_axes(plotted.titles, (kind, Kind.NUMBER), (log, False))
             self.setAccessibleName(f"Plot of {plotted.titles[1]} against {plotted.titles[0]}")
         self.show_points(plotted.locate, len(plotted.y))
@@ -73,7 +73,7 @@ class DiagnosticPlot(ScatterPlot):
             self.fit_to_data()
 
     def clear(self) -> None:
-        self._guide.shown = self._subject = None
+        self._guide.shown = self._exported_fit = None
         self.show_points(NO_POINTS.locate, 0)
         for cloud in self.clouds:
             cloud.forget()
@@ -107,10 +107,10 @@ class _GuideLayer(Layer):
     def __init__(self) -> None:
         self.shown: tuple[Guide, Line] | None = None
 
-    def paint_still(self, painter: QPainter, look: Look) -> None:
+    def paint_still(self, painter: QPainter, context: PaintContext) -> None:
         if self.shown is not None:
             guide, fit = self.shown
-            guide(painter, look, fit)
+            guide(painter, context, fit)
 
 
 class Echo(QObject, Layer):
@@ -130,8 +130,8 @@ class Echo(QObject, Layer):
             self.row = self._source.pointer.row
             self._plot.viewport().update()
 
-    def paint_live(self, painter: QPainter, look: Look) -> None:
+    def paint_live(self, painter: QPainter, context: PaintContext) -> None:
         session, row = self._plot.session, self.row
         shared = self._source.isVisible() and not session.dragging
         if shared and row is not None and row < len(session.table):
-            paint_mark(painter, look, Mark.SELECTED, self._plot.point_of(row))
+            paint_mark(painter, context, Mark.SELECTED, self._plot.point_of(row))

@@ -10,14 +10,14 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from slr_desktop.model.calibration_tables import sample_noun
 from slr_desktop.model.numbers import number
 from slr_desktop.model.settings import Weighting
 from slr_desktop.model.table import Floats, as_rows
+from slr_desktop.model.text.calibration_tables import sample_noun
 from slr_desktop.ui.panels.resting import shown_result
 from slr_desktop.ui.plot.cloud import MOST_MARKERS, Markers
 from slr_desktop.ui.plot.fit_view import FitView
-from slr_desktop.ui.plot.layer import Layer, Look
+from slr_desktop.ui.plot.layer import Layer, PaintContext
 from slr_desktop.ui.plot.legend import Entry, line_swatch
 from slr_desktop.ui.plot.marks import Mark, paint_curve, paint_mark, paint_marks, pen, radius_among
 from slr_desktop.ui.plot.scatter import POINTS_DEPTH
@@ -40,18 +40,22 @@ def _paint_lines(painter: QPainter, *ends: Floats) -> None:
         painter.drawLines(drawn)
 
 
-def _paint_bars(painter: QPainter, look: Look, x: Floats, low: Floats, high: Floats) -> None:
+def _paint_bars(
+    painter: QPainter, context: PaintContext, x: Floats, low: Floats, high: Floats
+) -> None:
     few = len(x) <= _MOST_CAPPED
     painter.setPen(
-        pen(tint(look.theme.point, 0.85 if few else 0.3), 1.2 * look.scale if few else 1)
+        pen(tint(context.theme.point, 0.85 if few else 0.3), 1.2 * context.scale if few else 1)
     )
     _paint_lines(painter, x, low, x, high)
     for end in (low, high) if few else ():
-        _paint_lines(painter, x - _CAP * look.scale, end, x + _CAP * look.scale, end)
+        _paint_lines(painter, x - _CAP * context.scale, end, x + _CAP * context.scale, end)
 
 
-def _bar_swatch(painter: QPainter, look: Look, box: QRectF) -> None:
-    _paint_bars(painter, look, *np.array([[box.center().x()], [box.bottom() - 1], [box.top() + 1]]))
+def _bar_swatch(painter: QPainter, context: PaintContext, box: QRectF) -> None:
+    _paint_bars(
+        painter, context, *np.array([[box.center().x()], [box.bottom() - 1], [box.top() + 1]])
+    )
 
 
 class ErrorBars(Layer):
@@ -74,7 +78,7 @@ class ErrorBars(Layer):
     def _entries(self) -> Iterator[Entry]:
         if self._deviations() is not None:
             crowded = self._session.result.used > MOST_MARKERS
-            yield Entry("± 1 SD" + ", when zoomed in" * crowded, _bar_swatch)
+            yield Entry("± 1 SD" + (", when zoomed in" if crowded else ""), _bar_swatch)
 
     def _ends(self, y: Floats, deviations: Floats) -> Floats:
         return y + np.outer([-1, 1], deviations * self._session.result.y.unit)
@@ -87,11 +91,13 @@ class ErrorBars(Layer):
         used = status == 0
         return np.column_stack([np.tile(x[used], 2), self._ends(y[used], deviations[used]).ravel()])
 
-    def _paint(self, painter: QPainter, look: Look, x: Floats, y: Floats, sd: Floats) -> None:
-        low, high = look.frame.y.drawable(self._ends(y, sd))
-        _paint_bars(painter, look, look.frame.x.drawable(x), low, high)
+    def _paint(
+        self, painter: QPainter, context: PaintContext, x: Floats, y: Floats, sd: Floats
+    ) -> None:
+        low, high = context.frame.y.drawable(self._ends(y, sd))
+        _paint_bars(painter, context, context.frame.x.drawable(x), low, high)
 
-    def paint_still(self, painter: QPainter, look: Look) -> None:
+    def paint_still(self, painter: QPainter, context: PaintContext) -> None:
         if (deviations := self._deviations()) is None:
             return
         dots = self._plot.dots
@@ -99,22 +105,22 @@ class ErrorBars(Layer):
         if isinstance(dots.cloud, Markers):
             rows = dots.cloud.points.rows
             still = dots.cloud.points.only((rows < len(deviations)) & ~np.isin(rows, dots.lifted))
-            self._paint(painter, look, still.x, still.y, deviations[still.rows])
+            self._paint(painter, context, still.x, still.y, deviations[still.rows])
 
-    def paint_live(self, painter: QPainter, look: Look) -> None:
+    def paint_live(self, painter: QPainter, context: PaintContext) -> None:
         held, deviations = self._session.result.held, self._deviations()
         if held is not None and deviations is not None and deviations[held.row] > 0:
             x, y = np.array([[held.x], [held.y]])
-            self._paint(painter, look, x, y, deviations[as_rows(held.row)])
+            self._paint(painter, context, x, y, deviations[as_rows(held.row)])
 
 
-def _sample_swatch(painter: QPainter, look: Look, box: QRectF) -> None:
-    line_swatch(_interval_pen)(painter, look, box.adjusted(-2, 0, 2, 0))
-    paint_mark(painter, look, Mark.PREDICTION, box.center())
+def _sample_swatch(painter: QPainter, context: PaintContext, box: QRectF) -> None:
+    line_swatch(_interval_pen)(painter, context, box.adjusted(-2, 0, 2, 0))
+    paint_mark(painter, context, Mark.PREDICTION, box.center())
 
 
-def _interval_pen(look: Look) -> QPen:
-    return pen(look.theme.prediction, 1.5 * look.scale)
+def _interval_pen(context: PaintContext) -> QPen:
+    return pen(context.theme.prediction, 1.5 * context.scale)
 
 
 class SampleMarks(Layer):
@@ -143,7 +149,7 @@ class SampleMarks(Layer):
     def _entries(self) -> Iterator[Entry]:
         if self._shown and (fit := self._session.result.fit):
             diluted = any(each.dilution != 1 for each in self._session.result.questions.samples)
-            yield Entry(sample_noun(fit) + ", as diluted" * diluted, _sample_swatch)
+            yield Entry(sample_noun(fit) + (", as diluted" if diluted else ""), _sample_swatch)
 
     def _extent(self) -> Floats:
         if not self._shown or (fit := self._session.result.fit) is None:
@@ -153,33 +159,33 @@ class SampleMarks(Layer):
         away = np.abs(standards.centred(fit.x.forward(places[:, 0])))
         return places[away <= 2 * (standards.span or standards.reach)]
 
-    def paint_live(self, painter: QPainter, look: Look) -> None:
+    def paint_live(self, painter: QPainter, context: PaintContext) -> None:
         if not (self._shown and self._session.awake):
             return
-        places, frame = self._places(), look.frame
+        places, frame = self._places(), context.frame
         x, low, high = frame.x.drawable(places[[0, 2, 3]])
         y = frame.y.drawable(places[1])
         if len(x) == 1:
-            painter.setPen(pen(look.theme.prediction, 1, Qt.PenStyle.DotLine))
+            painter.setPen(pen(context.theme.prediction, 1, Qt.PenStyle.DotLine))
             _paint_lines(painter, np.array([frame.x.start]), y, x, y)
             _paint_lines(painter, x, y, x, np.array([frame.y.start]))
         if len(x) <= _MOST_INTERVALS:
-            painter.setPen(_interval_pen(look))
+            painter.setPen(_interval_pen(context))
             _paint_lines(painter, low, y, high, y)
         _, apart = np.unique(np.rint(x / 2), return_index=True)
         radius = radius_among(4 * len(apart))
-        paint_marks(painter, look, Mark.PREDICTION, x[apart], y[apart], radius)
+        paint_marks(painter, context, Mark.PREDICTION, x[apart], y[apart], radius)
         if len(x) <= _MOST_NAMED:
-            self._paint_names(painter, look, x, np.fmax(x + 6, high), y)
+            self._paint_names(painter, context, x, np.fmax(x + 6, high), y)
 
     def _paint_names(
-        self, painter: QPainter, look: Look, x: Floats, right: Floats, y: Floats
+        self, painter: QPainter, context: PaintContext, x: Floats, right: Floats, y: Floats
     ) -> None:
         """A name that would lie on another name or on a mark is left out."""
         metrics, fit = painter.fontMetrics(), self._session.result.fit
         places = zip(x.tolist(), y.tolist(), strict=True)
         taken = [QRectF(a - 5, b - 5, 10, 10) for a, b in places if np.isfinite(a + b)]
-        painter.setPen(QColor(look.theme.prediction))
+        painter.setPen(QColor(context.theme.prediction))
         samples = self._session.result.questions.samples
         # On the side of the line that the name leads away from.
         rise = 0.1 if fit and fit.b >= 0 else 0.9
@@ -187,14 +193,14 @@ class SampleMarks(Layer):
             name = metrics.elidedText(sample.name, Qt.TextElideMode.ElideRight, 120)
             box = QRectF(0, 0, metrics.horizontalAdvance(name) + 2, metrics.height())
             box.moveTopLeft(QPointF(left + 3, middle - rise * box.height()))
-            if look.frame.rect.contains(box) and not any(map(box.intersects, taken)):
+            if context.frame.rect.contains(box) and not any(map(box.intersects, taken)):
                 painter.drawText(box, name)
                 taken.append(box)
 
 
-def _robust_pen(stale: bool, look: Look) -> QPen:
-    colour = tint(look.theme.ink, 0.25 if stale else 0.9)
-    return pen(colour, 1.6 * look.scale, Qt.PenStyle.DashDotLine)
+def _robust_pen(stale: bool, context: PaintContext) -> QPen:
+    colour = tint(context.theme.ink, 0.25 if stale else 0.9)
+    return pen(colour, 1.6 * context.scale, Qt.PenStyle.DashDotLine)
 
 
 class TheilSenLayer(Layer):
@@ -217,9 +223,9 @@ class TheilSenLayer(Layer):
         if text and self._plot.line.shown:
             yield Entry(text, line_swatch(partial(_robust_pen, self.stale)))
 
-    def paint_live(self, painter: QPainter, look: Look) -> None:
+    def paint_live(self, painter: QPainter, context: PaintContext) -> None:
         if self.line is not None and self._plot.line.shown:
-            x, y = look.frame
+            x, y = context.frame
             across = np.linspace(x.start, x.end, _CURVE_STEPS)
             down = y.drawable(self.line.fitted(x.values(across)))
-            paint_curve(painter, across, down, _robust_pen(self.stale, look))
+            paint_curve(painter, across, down, _robust_pen(self.stale, context))

@@ -1,4 +1,4 @@
-"""A drawer page that shows a study: built when first opened, and veiled while out of date."""
+"""A drawer page that follows the fit: built when first opened, and veiled while out of date."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 )
 
 from slr_desktop.model.lines.line import Line
-from slr_desktop.ui.analysis.study import Study
+from slr_desktop.ui.analysis.fit_follower import FitFollower
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.theme import theme_of, tint
 from slr_desktop.ui.widgets.controls import named
@@ -34,8 +34,8 @@ from slr_desktop.ui.widgets.controls import named
 T = TypeVar("T")
 
 
-class Content(QWidget, Generic[T]):
-    study: Study[T]
+class PageContent(QWidget, Generic[T]):
+    follower: FitFollower[T]
 
     def present(self, fit: Line, value: T) -> None:
         raise NotImplementedError
@@ -80,10 +80,10 @@ class Stack(QScrollArea):
 
 
 class Page(QWidget):
-    def __init__(self, key: str, session: Session, build: Callable[[], Content[Any]]) -> None:
+    def __init__(self, key: str, session: Session, build: Callable[[], PageContent[Any]]) -> None:
         super().__init__()
         self._key, self._session, self._build = key, session, build
-        self._parts: tuple[Content[Any], _Veil] | None = None
+        self._parts: tuple[PageContent[Any], _Veil] | None = None
         self._open = False
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
@@ -96,16 +96,16 @@ class Page(QWidget):
                 part.setParent(self)
                 part.resize(self.size())
             content.show()
-            content.study.changed.connect(self._present)
+            content.follower.changed.connect(self._present)
             self._session.refitted.connect(self._cover)
         self._open = True
-        self._parts[0].study.watch(True)
+        self._parts[0].follower.watch(True)
         self._present()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._open = False
         if self._parts is not None:
-            self._parts[0].study.watch(False)
+            self._parts[0].follower.watch(False)
             self._parts[0].release()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -115,25 +115,25 @@ class Page(QWidget):
     def _present(self) -> None:
         if self._parts is None or not self._open:
             return
-        content, study = self._parts[0], self._parts[0].study
-        if study.fit is None or study.value is None:
+        content, follower = self._parts[0], self._parts[0].follower
+        if follower.fit is None or follower.value is None:
             content.release()
-        elif not study.stale:
-            content.present(study.fit, study.value)
+        elif not follower.stale:
+            content.present(follower.fit, follower.value)
         self._cover()
 
     def _cover(self) -> None:
         if self._parts is None or not self._open:
             return
         (content, veil), session = self._parts, self._session
-        study, empty = content.study, True
+        follower, empty = content.follower, True
         if session.result.fit is None:
             text = session.result.refusal
-        elif study.value is None:
-            text = study.problem or "Working…"
+        elif follower.value is None:
+            text = follower.problem or "Working…"
         else:
             waiting = "it catches up when you let go" if session.dragging else "catching up…"
-            text, empty = f"Out of date: {waiting}" if study.stale else "", False
+            text, empty = f"Out of date: {waiting}" if follower.stale else "", False
         veil.cover(text, opaque=empty)
 
 

@@ -11,9 +11,9 @@ from slr_desktop.model.diagnostics.plots import Plotted
 from slr_desktop.model.lines.line import Line
 from slr_desktop.ui.analysis import diagnostic_plot as guides
 from slr_desktop.ui.analysis.diagnostic_plot import DiagnosticPlot, Echo, Guide
-from slr_desktop.ui.analysis.page import Content, Stack
+from slr_desktop.ui.analysis.fit_follower import FitFollower, Work
+from slr_desktop.ui.analysis.page import PageContent, Stack
 from slr_desktop.ui.analysis.plot_choice import PlotChoice
-from slr_desktop.ui.analysis.study import Study, Work
 from slr_desktop.ui.plot.scatter import ScatterPlot
 from slr_desktop.ui.widgets.controls import named
 from slr_desktop.ui.widgets.labels import LiveLabel
@@ -49,7 +49,7 @@ _VIEWS = {
 _SIDE_DIGITS = 20
 
 
-class ResidualsPage(Content[Plotted]):
+class ResidualsPage(PageContent[Plotted]):
     def __init__(self, main_plot: ScatterPlot, choice: PlotChoice) -> None:
         super().__init__()
         self._choice = choice
@@ -58,7 +58,7 @@ class ResidualsPage(Content[Plotted]):
         Echo(self._plot, main_plot)
         self._advice = LiveLabel("diagnostic-advice", colour="muted")
         self._note = LiveLabel("diagnostic-note", colour="warning")
-        self.study = Study(self, main_plot.session, _VIEWS[choice.key].work)
+        self.follower = FitFollower(self, main_plot.session, _VIEWS[choice.key].work)
 
         buttons = [named(QRadioButton(view.title), f"{key}-plot") for key, view in _VIEWS.items()]
         self._buttons = QButtonGroup(self)
@@ -78,7 +78,7 @@ class ResidualsPage(Content[Plotted]):
     def _follow_choice(self) -> None:
         key = self._choice.key
         self._buttons.button(list(_VIEWS).index(key)).setChecked(True)
-        self.study.switch_to(_VIEWS[key].work)
+        self.follower.switch_to(_VIEWS[key].work)
 
     def present(self, fit: Line, value: Plotted) -> None:
         key, steady = self._choice.key, self._plot.session.dragging

@@ -10,10 +10,10 @@ from typing import TypeVar
 from PySide6.QtGui import QGuiApplication
 
 from slr_desktop.formats.exports import equations
+from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.formats.exports.files import Content, require_other_file, write_bytes, write_file
 from slr_desktop.formats.exports.listings import LISTINGS
 from slr_desktop.formats.exports.report import Report, make_report
-from slr_desktop.formats.exports.subject import Subject
 from slr_desktop.model.errors import InputError, Progress
 from slr_desktop.model.numbers import counted
 from slr_desktop.model.snapshot import Snapshot
@@ -21,8 +21,8 @@ from slr_desktop.ui.exporting.destination import ask_destination, suggested_name
 from slr_desktop.ui.exporting.figure import Figure, Scene, draw_figure
 from slr_desktop.ui.exporting.figure_dialog import FigureDialog, Then
 from slr_desktop.ui.exporting.figure_files import as_image, figure_file
+from slr_desktop.ui.exporting.name_dialog import NameDialog
 from slr_desktop.ui.exporting.pages import print_report, report_figures, report_file, report_pdf
-from slr_desktop.ui.exporting.signature_dialog import SignatureDialog
 from slr_desktop.ui.session import EXPORTING, Notice, Session
 from slr_desktop.ui.shell import Shell
 
@@ -30,10 +30,10 @@ T = TypeVar("T")
 _QUICK_CELLS = 20_000
 
 
-def _subject(session: Session) -> Subject:
+def _exported_fit(session: Session) -> ExportedFit:
     origin, source = session.origin, session.settings.source
     is_named = origin.example or origin.project or (source and source.name)
-    return Subject.of(session.document, origin.title if is_named else "")
+    return ExportedFit.of(session.document, origin.title if is_named else "")
 
 
 def _scene(session: Session) -> Scene:
@@ -65,33 +65,33 @@ def _copy_text(session: Session, what: str, text: str) -> None:
     session.told.emit(f"Copied {what}.")
 
 
-def _copy_equation(what: str, form: Callable[[Subject], str], shell: Shell) -> None:
-    _copy_text(shell.session, what, form(_subject(shell.session)))
+def _copy_equation(what: str, form: Callable[[ExportedFit], str], shell: Shell) -> None:
+    _copy_text(shell.session, what, form(_exported_fit(shell.session)))
 
 
-def _local_formula(subject: Subject) -> str:
-    return equations.as_formula(subject, system_decimal())
+def _local_formula(exported: ExportedFit) -> str:
+    return equations.as_formula(exported, system_decimal())
 
 
 def _copy_table(content: Content, shell: Shell) -> None:
     from slr_desktop.formats.exports.delimited import clipboard_text
 
-    session, subject = shell.session, _subject(shell.session)
-    listing = LISTINGS[content](subject)
+    session, exported = shell.session, _exported_fit(shell.session)
+    listing = LISTINGS[content](exported)
     if not listing.length:
         raise InputError(
-            f"There are no predictions yet: type a value of {subject.fit.x.name} first."
+            f"There are no predictions yet: type a value of {exported.fit.x.name} first."
         )
-    work = partial(clipboard_text, subject, listing, system_decimal())
+    work = partial(clipboard_text, exported, listing, system_decimal())
     _task(session, "copy", work, partial(_copy_text, session, counted(listing.length, "row")))
 
 
 def _export_file(content: Content, shell: Shell) -> None:
-    session, subject = shell.session, _subject(shell.session)
+    session, exported = shell.session, _exported_fit(shell.session)
     if content in LISTINGS:
-        LISTINGS[content](subject)  # If there is nothing to list, say so before asking for a name.
+        LISTINGS[content](exported)  # If there is nothing to list, say so before asking for a name.
     if to := ask_destination(shell.frame, session, content):
-        work = partial(write_file, to.path, _subject(session), content, to.decimal)
+        work = partial(write_file, to.path, _exported_fit(session), content, to.decimal)
         _task(session, f"export {to.path}", work, partial(_exported, session, to.path))
 
 
@@ -112,7 +112,7 @@ def _copy_figure(shell: Shell) -> None:
 
 def _edit_figure(shell: Shell) -> None:
     session = shell.session
-    fit = _subject(session).fit
+    fit = _exported_fit(session).fit
     dialog = FigureDialog(shell.frame, _scene(session), session.settings.figure, fit)
     then = dialog.exec()
     options = dialog.options
@@ -124,24 +124,24 @@ def _edit_figure(shell: Shell) -> None:
 
 
 def _sign_report(shell: Shell) -> None:
-    dialog = SignatureDialog(shell.frame, shell.session.settings.report)
+    dialog = NameDialog(shell.frame, shell.session.settings.report)
     if dialog.exec():
         shell.session.change("Change the name and note", report=dialog.options)
     dialog.deleteLater()
 
 
 def _make_report(session: Session, key: str, use: Callable[[Report, list[Figure]], object]) -> None:
-    subject, figures = _subject(session), report_figures(_scene(session))
+    exported, figures = _exported_fit(session), report_figures(_scene(session))
 
     def done(report: Report) -> None:
         use(report, figures)
 
-    _task(session, key, partial(make_report, subject), done)
+    _task(session, key, partial(make_report, exported), done)
 
 
 def _export_report(shell: Shell) -> None:
     session = shell.session
-    _subject(session)
+    _exported_fit(session)
     if to := ask_destination(shell.frame, session, Content.REPORT):
         _make_report(session, f"export {to.path}", partial(_write_report, session, to.path))
 
@@ -155,7 +155,7 @@ def _print_report(shell: Shell) -> None:
     from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 
     session = shell.session
-    _subject(session)
+    _exported_fit(session)
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)
     printer.setDocName(suggested_name(session, Content.REPORT))
     dialog = QPrintDialog(printer, shell.frame)

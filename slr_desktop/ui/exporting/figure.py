@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPicture
 from PySide6.QtWidgets import QApplication
 from shiboken6 import delete
 
-from slr_desktop.formats.exports.subject import Subject
+from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.model.diagnostics import TheilSen, theil_sen
 from slr_desktop.model.document import Document
 from slr_desktop.model.presentation import FigureOptions
@@ -83,13 +83,13 @@ def draw_figure(
 
     `residuals` is the share of the height that goes to a residual plot.
     """
-    subject, picture = Subject.of(scene.document), QPicture()
+    exported, picture = ExportedFit.of(scene.document), QPicture()
     inches = options.inches
     shrunk = min(side / least for side, least in zip(inches, _SMALLEST_INCHES, strict=True))
     grown = min(side / most for side, most in zip(inches, _LARGEST_INCHES, strict=True))
     zoom = min(shrunk, max(grown, 1))
     width, height = (round(side / zoom * picture.logicalDpiX()) for side in inches)
-    statement = " ".join(subject.statement(most=8))
+    statement = " ".join(exported.statement(most=8))
     small, footer = paper_font(_SMALL_POINTS), QRectF(_SIDE, 0, width - 2 * _SIDE, height)
     needed = QFontMetricsF(small).boundingRect(footer, Qt.TextFlag.TextWordWrap, statement)
     footer.setTop(height if in_report else height - math.ceil(needed.height()) - 6)
@@ -103,13 +103,13 @@ def draw_figure(
     try:
         view.caption = "" if in_report else options.title
         _set_up(view, scene, width, int(footer.top()) - round(residuals * height))
-        view.titles = (options.label(subject.fit.x.name), options.label(subject.fit.y.name))
+        view.titles = (options.label(exported.fit.x.name), options.label(exported.fit.y.name))
         with QPainter(picture) as painter:
             painter.fillRect(0, 0, width, height, QColor(LIGHT.paper))
             view.paint_all(painter)
             if residuals:
                 painter.translate(0, view.height())
-                paint_residuals(painter, subject, view, height - view.height())
+                paint_residuals(painter, exported, view, height - view.height())
             if not in_report:
                 painter.setFont(small)
                 painter.setPen(QColor(LIGHT.muted))
@@ -117,7 +117,7 @@ def draw_figure(
     finally:
         delete(view)
         delete(session)
-    return Figure(picture, width, height, inches, options.title or subject.heading, statement)
+    return Figure(picture, width, height, inches, options.title or exported.heading, statement)
 
 
 def _set_up(view: FitView, scene: Scene, width: int, height: int) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QImage, QImageWriter, QPageSize, QPainter, QPd
 from PySide6.QtSvg import QSvgGenerator
 
 from slr_desktop import __version__
-from slr_desktop.formats.exports.subject import one_line
+from slr_desktop.formats.exports.exported_fit import one_line
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.presentation import FigureOptions
 from slr_desktop.ui.exporting.figure import Figure

@@ -4,7 +4,7 @@ from PySide6.QtCore import QMarginsF
 from PySide6.QtGui import QPainter
 from shiboken6 import delete
 
-from slr_desktop.formats.exports.subject import Subject
+from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.model.diagnostics.plots import residual_plot
 from slr_desktop.model.errors import no_progress
 from slr_desktop.ui.analysis.diagnostic_plot import DiagnosticPlot, zero_line
@@ -19,14 +19,17 @@ class _Strip(DiagnosticPlot):
         return super().margins() + self.indents
 
 
-def paint_residuals(painter: QPainter, subject: Subject, above: FitView, height: int) -> None:
+def paint_residuals(painter: QPainter, exported: ExportedFit, above: FitView, height: int) -> None:
     """Each residual lies straight below its point."""
-    plotted, strip = residual_plot(subject.points, subject.fit, no_progress), _Strip(above.session)
+    plotted, strip = (
+        residual_plot(exported.points, exported.fit, no_progress),
+        _Strip(above.session),
+    )
     try:
         strip.fixed_theme = above.fixed_theme
         strip.setFont(above.font())
         strip.setFixedSize(above.width(), height)
-        strip.show_plotted(plotted, subject.fit, zero_line, along_x=True)
+        strip.show_plotted(plotted, exported.fit, zero_line, along_x=True)
         x, y = above.frame.x, strip.frame.y
         # Only the long side has room to say that they are weighted or logged.
         along = f"{plotted.titles[1]} at each {above.titles[0]}"

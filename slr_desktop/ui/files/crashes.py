@@ -9,7 +9,7 @@ from types import TracebackType
 from PySide6.QtCore import QObject, Qt, Signal
 
 from slr_desktop import __version__
-from slr_desktop.ui.files.habits import data_folder
+from slr_desktop.ui.files.preferences import data_folder
 from slr_desktop.ui.session import Notice, Session
 
 _MOST_LOG_BYTES = 2**20

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 from slr_desktop.formats.examples import Example, examples
 from slr_desktop.model.document import Document
 from slr_desktop.ui.commands import Command, Key
-from slr_desktop.ui.files import habits, projects, saving
-from slr_desktop.ui.files.keeper import Keeper
-from slr_desktop.ui.files.offers import Offers
+from slr_desktop.ui.files import preferences, projects, saving
+from slr_desktop.ui.files.recovery_keeper import RecoveryKeeper
+from slr_desktop.ui.files.recovery_offers import RecoveryOffers
 from slr_desktop.ui.session import Origin
 
 if TYPE_CHECKING:
@@ -38,18 +38,18 @@ class Files(QObject):
             Command("save", "&Save", self.save, "File", 3, Key.Save),
             Command("save-as", "Save &as…", self.save_as, "File", 3, "Ctrl+Shift+S"),
         )
-        habits.RecentMenu(commands.add_menu("Recent", "Open &recent", "File", 0), self.open)
+        preferences.RecentMenu(commands.add_menu("Recent", "Open &recent", "File", 0), self.open)
         commands.add_menu("Examples", "E&xamples", "File", 1)
         for each in examples():
             show = partial(self.show_example, each)
             commands.add(Command(f"example-{each.key}", each.title, show, "Examples", each.group))
-        self._keeper = Keeper(session)
-        self._offers = Offers(session, self._keeper, self.may_discard)
+        self._keeper = RecoveryKeeper(session)
+        self._offers = RecoveryOffers(session, self._keeper, self.may_discard)
         session.replaced.connect(self._note_file)
         session.settled.connect(self._show_title)
         session.history.cleanChanged.connect(self._show_title)
         self._show_title()
-        habits.restore_layout(shell)
+        preferences.restore_layout(shell)
 
     def _show_title(self) -> None:
         title = self._session.origin.title.replace("[*]", "[*][*]")
@@ -59,7 +59,7 @@ class Files(QObject):
     def _note_file(self) -> None:
         self._show_title()
         if path := self._session.origin.project or self._session.source_path:
-            habits.add_recent(path)
+            preferences.add_recent(path)
 
     def may_discard(self) -> bool:
         """Whether the open work may be replaced, asking if it has unsaved changes."""
@@ -102,7 +102,7 @@ class Files(QObject):
     def may_close(self) -> bool:
         if not (self._may_end_exports() and self.may_discard()):
             return False
-        habits.remember_layout(self._shell)
+        preferences.remember_layout(self._shell)
         self._keeper.close()
         self._offers.close()
         return True
@@ -136,7 +136,7 @@ class Files(QObject):
 
     def choose_and_open(self) -> None:
         kinds = f"Projects and tables (*{projects.SUFFIX} {DATA_PATTERNS});;All files (*)"
-        folder = str(habits.usual_folder(self._session))
+        folder = str(preferences.usual_folder(self._session))
         name, _ = QFileDialog.getOpenFileName(self._shell.frame, "Open", folder, kinds)
         if name:
             self.open(Path(name))

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog, QWidget
 
 from slr_desktop.model.snapshot import Snapshot
-from slr_desktop.ui.files.habits import usual_folder
+from slr_desktop.ui.files.preferences import usual_folder
 from slr_desktop.ui.files.projects import SUFFIX, stamp_of
 from slr_desktop.ui.jobs import Worker
 from slr_desktop.ui.session import Origin, Session

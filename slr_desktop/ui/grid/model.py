@@ -12,13 +12,13 @@ from PySide6.QtCore import Qt, Signal
 
 from slr_desktop.formats.reading import read_cells
 from slr_desktop.model import edits
-from slr_desktop.model.equation import y_step, y_text
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import cell_text, number, value_text
 from slr_desktop.model.points import Chunk, Status
 from slr_desktop.model.steps import ArrangeColumns, Edit
 from slr_desktop.model.table import Column, Kind, Rows, as_rows
-from slr_desktop.model.wording import STATUS_REASONS
+from slr_desktop.model.text.equation import y_step, y_text
+from slr_desktop.model.text.wording import STATUS_REASONS
 from slr_desktop.ui.grid.order import RowOrder
 from slr_desktop.ui.session import Change, Notice, Offer, Session
 from slr_desktop.ui.widgets.labels import plain_tip

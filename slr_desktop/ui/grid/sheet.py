@@ -30,7 +30,7 @@ _Trigger = QAbstractItemView.EditTrigger
 _Standard = QKeySequence.StandardKey
 
 
-class Sheet(PaintedTable):
+class SheetView(PaintedTable):
     requested = Signal(str)
     """The key of a command that a key press stands for."""
 

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QPainter
 from slr_desktop.model.numbers import cell_text
 from slr_desktop.model.table import NO_ROWS, Rows, among
 from slr_desktop.ui.grid.model import FIRST_DATA, USE
-from slr_desktop.ui.grid.sheet import Sheet
+from slr_desktop.ui.grid.sheet import SheetView
 from slr_desktop.ui.grid.ticks import tick
 from slr_desktop.ui.session import Change, Session
 from slr_desktop.ui.theme import Theme, tint
@@ -21,7 +21,7 @@ from slr_desktop.ui.widgets.table_view import PADDING, Index, Role
 _SIZED_COLUMNS = 40
 
 
-class DataGrid(Sheet):
+class DataGrid(SheetView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.cells.modelReset.connect(self._fit_columns)

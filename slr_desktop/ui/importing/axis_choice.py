@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from slr_desktop.formats.reading import Reading
 from slr_desktop.model.table import Kind
-from slr_desktop.ui.importing.loading import Sight
+from slr_desktop.ui.importing.loading import PreviewData
 from slr_desktop.ui.importing.pickers import fill, picker
 from slr_desktop.ui.theme import scaled_font
 from slr_desktop.ui.widgets.controls import named, tool_button
@@ -67,8 +67,8 @@ class AxisChoice(QWidget):
     def _places(self) -> tuple[int, int]:
         return self._x.currentIndex(), self._y.currentIndex()
 
-    def show_sight(self, sight: Sight) -> None:
-        reading, earlier = sight.reading, sight.request.earlier
+    def show_sight(self, seen: PreviewData) -> None:
+        reading, earlier = seen.reading, seen.request.earlier
         self._candidates = reading.candidates if reading else []
         names = [reading.table.columns[i].name for i in self._candidates] if reading else []
         if reading and earlier and self._is_first:

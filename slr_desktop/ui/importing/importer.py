@@ -26,7 +26,7 @@ from slr_desktop.model.source import Choice, Level, Note, Source
 from slr_desktop.ui.commands import Command
 from slr_desktop.ui.importing import loading
 from slr_desktop.ui.importing.column_menu import fill_column_menu
-from slr_desktop.ui.importing.loading import Earlier, Loaded, Request, Sight
+from slr_desktop.ui.importing.loading import Loaded, OpenWork, PreviewData, Request
 from slr_desktop.ui.importing.remarks import Remarks
 from slr_desktop.ui.importing.row_choices import RowChoices
 from slr_desktop.ui.session import Origin
@@ -99,7 +99,7 @@ class Importer(QObject):
         if not self._can_read_again:
             raise InputError("The text that was pasted is no longer kept. Paste it again.")
         place = source.pasted or self._session.source_path or self._ask_for_file(source.name)
-        earlier = Earlier(Snapshot(self._session.document))
+        earlier = OpenWork(Snapshot(self._session.document))
         return Request(Reader(place), options, verb, earlier) if place else None
 
     def _ask_for_file(self, name: str) -> Path | None:
@@ -118,7 +118,7 @@ class Importer(QObject):
 
     def _preview(self) -> None:
         if request := self._again("Change import options", self._source.options):
-            work, title = partial(loading.look, request), f"Reading {request.name}"
+            work, title = partial(loading.read_for_preview, request), f"Reading {request.name}"
             self._session.run_task(_TASK, title, work, self._arrive, quick=request.is_quick)
 
     def _add_column_menu(self, menu: QMenu, index: int) -> None:
@@ -137,7 +137,7 @@ class Importer(QObject):
         title = f"Reading {request.name}"
         self._session.run_task(_TASK, title, work, done, quick=request.is_quick)
 
-    def _report(self, request: Request, outcome: Loaded | Sight | str) -> None:
+    def _report(self, request: Request, outcome: Loaded | PreviewData | str) -> None:
         if not isinstance(outcome, str):
             self._arrive(outcome)
             return
@@ -146,13 +146,13 @@ class Importer(QObject):
             text = f"Could not read “{request.name}”. {text}"
         self._session.complain(text)
 
-    def _arrive(self, outcome: Loaded | Sight) -> None:
+    def _arrive(self, outcome: Loaded | PreviewData) -> None:
         session, earlier = self._session, outcome.request.earlier
         self._shell.data.finish_typing()
         if earlier and not earlier.is_still(session.settings):
             # The work changed during the reading, so what is to be kept must be found afresh.
             self._read_again(outcome.request.verb, outcome.request.options)
-        elif isinstance(outcome, Sight):
+        elif isinstance(outcome, PreviewData):
             from slr_desktop.ui.importing.preview import Preview
 
             preview = Preview(self._shell.frame, outcome)
@@ -194,7 +194,7 @@ class Importer(QObject):
         elif self._may_discard():
             session.load(document, Origin(request.name))
 
-    def _take_again(self, loaded: Loaded, earlier: Earlier) -> None:
+    def _take_again(self, loaded: Loaded, earlier: OpenWork) -> None:
         session, request, document = self._session, loaded.request, loaded.document
         history = session.history
         if document.settings == session.settings and not loaded.drops_edits:
@@ -251,7 +251,7 @@ class Importer(QObject):
         return session.apply(edits.replace_table(choice.label, table, settings))
 
 
-def _attempt(request: Request, progress: Progress) -> Loaded | Sight | str:
+def _attempt(request: Request, progress: Progress) -> Loaded | PreviewData | str:
     try:
         return loading.attempt(request, progress)
     except InputError as error:

@@ -32,7 +32,7 @@ Pair = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
-class Earlier:
+class OpenWork:
     """The open work, whose choices a new reading of its source keeps."""
 
     snapshot: Snapshot
@@ -84,7 +84,7 @@ class Request:
     options: ReadOptions
     verb: str
     """What its undo step and its progress are called."""
-    earlier: Earlier | None = None
+    earlier: OpenWork | None = None
     settings: Settings | None = None
     """The choices to start from, where there is nothing `earlier`."""
 
@@ -123,7 +123,7 @@ class Request:
 
 
 @dataclass(frozen=True, eq=False)
-class Sight:
+class PreviewData:
     """What the preview shows."""
 
     request: Request
@@ -140,7 +140,7 @@ class Loaded:
     drops_edits: bool
 
 
-def attempt(request: Request, progress: Progress) -> Loaded | Sight:
+def attempt(request: Request, progress: Progress) -> Loaded | PreviewData:
     """The document if nothing needs asking, or else what to ask about. Raises if it is hopeless."""
     earlier = request.earlier
     try:
@@ -150,11 +150,11 @@ def attempt(request: Request, progress: Progress) -> Loaded | Sight:
     except LimitError:
         raise
     except InputError as error:
-        sight = _sight(request, None, error)
-        has_digits = any(c.isdigit() for row in sight.rows for cell in row for c in cell[:100])
+        seen = _preview_data(request, None, error)
+        has_digits = any(c.isdigit() for row in seen.rows for cell in row for c in cell[:100])
         if not (has_digits or (earlier and request.reader.sheets)):
             raise
-        return sight
+        return seen
     if earlier:
         pair = earlier.pair(reading)
     elif len(reading.candidates) == 2 and not _has_rival(request, reading, progress):
@@ -162,30 +162,32 @@ def attempt(request: Request, progress: Progress) -> Loaded | Sight:
     else:
         pair = None
     if pair is None or open_question(reading.plan.notes, pair):
-        return _sight(request, reading)
+        return _preview_data(request, reading)
     return _loaded(request, reading, pair, progress)
 
 
-def look(request: Request, progress: Progress) -> Sight:
+def read_for_preview(request: Request, progress: Progress) -> PreviewData:
     try:
-        return _sight(request, request.read(progress, request.head))
+        return _preview_data(request, request.read(progress, request.head))
     except InputError as error:
-        return _sight(request, None, error)
+        return _preview_data(request, None, error)
 
 
-def finish(sight: Sight, names: Sequence[str], progress: Progress) -> Loaded | Sight:
+def finish(seen: PreviewData, names: Sequence[str], progress: Progress) -> Loaded | PreviewData:
     """The document with these columns as x and y, unless the rest of the rows raise a question."""
-    request, reading = sight.request, sight.reading
+    request, reading = seen.request, seen.reading
     if reading is None or reading.is_partial:
         reading = request.read(progress)
     places = columns.matched([[name] for name in names], reading.table).values()
     usable = [place for place in places if place in reading.candidates]
     if len(usable) < 2 or open_question(reading.plan.notes, usable):
-        return replace(sight, reading=reading)
+        return replace(seen, reading=reading)
     return _loaded(request, reading, (usable[0], usable[1]), progress)
 
 
-def _sight(request: Request, reading: Reading | None, problem: InputError | None = None) -> Sight:
+def _preview_data(
+    request: Request, reading: Reading | None, problem: InputError | None = None
+) -> PreviewData:
     options, rows = request.options, []
     if reading is not None:
         options = replace(options, sheet=reading.plan.options.sheet)
@@ -194,7 +196,7 @@ def _sight(request: Request, reading: Reading | None, problem: InputError | None
         options = replace(options, encoding="latin-1")
     with suppress(InputError):
         rows = request.reader.rows(options, HEAD_ROWS, SHOWN_COLUMNS)
-    return Sight(request, reading, rows, str(problem or ""))
+    return PreviewData(request, reading, rows, str(problem or ""))
 
 
 def _has_rival(request: Request, reading: Reading, progress: Progress) -> bool:
@@ -238,7 +240,9 @@ def _place_of(source: Path | str) -> Source:
     return Source(source.name, str(source)) if isinstance(source, Path) else Source(pasted=source)
 
 
-def _with_edits(request: Request, earlier: Earlier, new: Table, progress: Progress) -> Table | None:
+def _with_edits(
+    request: Request, earlier: OpenWork, new: Table, progress: Progress
+) -> Table | None:
     """The edited table, if only the rules of some columns change and those have no edits."""
     options, names = request.options, earlier.source.names
     changed = {each.name for each in {*options.columns} ^ {*earlier.source.options.columns}}

@@ -15,7 +15,7 @@ from slr_desktop.model.errors import InputError
 from slr_desktop.model.read_options import ALL_TABLES, BLANKS, NO_HEADER, WIDE_BLANKS, ReadOptions
 from slr_desktop.model.table import Kind
 from slr_desktop.ui.importing.column_menu import WAYS
-from slr_desktop.ui.importing.loading import Sight
+from slr_desktop.ui.importing.loading import PreviewData
 from slr_desktop.ui.importing.pickers import fill, picker
 from slr_desktop.ui.widgets.controls import named
 
@@ -176,8 +176,8 @@ class OptionForm(QWidget):
             self._boxes[key].set_value(None)
         self.changed.emit()
 
-    def show_found(self, sight: Sight) -> None:
-        asked, reading, reader = sight.request.options, sight.reading, sight.request.reader
+    def show_found(self, seen: PreviewData) -> None:
+        asked, reading, reader = seen.request.options, seen.reading, seen.request.reader
         found = reading.plan.options if reading else ReadOptions()
         form, boxes = self._form, self._boxes
         for key, box in boxes.items():

@@ -27,7 +27,7 @@ from slr_desktop.model.source import Choice, Level, Note, open_question
 from slr_desktop.ui.importing import loading
 from slr_desktop.ui.importing.axis_choice import AxisChoice
 from slr_desktop.ui.importing.column_menu import fill_column_menu
-from slr_desktop.ui.importing.loading import HEAD_ROWS, Loaded, Sight
+from slr_desktop.ui.importing.loading import HEAD_ROWS, Loaded, PreviewData
 from slr_desktop.ui.importing.option_form import OptionForm
 from slr_desktop.ui.importing.preview_tables import PreviewTable, ReadModel, SourceModel
 from slr_desktop.ui.importing.remarks import notices_of
@@ -53,12 +53,12 @@ class Preview(QDialog):
     loaded = Signal(object)
     """With a `Loaded`, once the dialog has closed."""
 
-    def __init__(self, parent: QWidget, sight: Sight) -> None:
+    def __init__(self, parent: QWidget, seen: PreviewData) -> None:
         super().__init__(parent)
         self.setObjectName("import-preview")
-        request = sight.request
+        request = seen.request
         self.setWindowTitle(f"Import {request.name}")
-        self._sight = sight
+        self._seen = seen
         self._topics: list[str] = []
         self._accepting = False
         """The user accepted before the last change to the options had been read."""
@@ -102,7 +102,7 @@ class Preview(QDialog):
         buttons.rejected.connect(self.reject)
         self.finished.connect(self._stop)
         self._lay_out(buttons)
-        self._show(sight)
+        self._show(seen)
         self._axes.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -158,45 +158,45 @@ class Preview(QDialog):
         self._show_column_menu(self._read.horizontalHeader().logicalIndexAt(position))
 
     def _show_column_menu(self, index: int) -> None:
-        if self._sight.reading is None or index < 0:
+        if self._seen.reading is None or index < 0:
             return
-        column, headings = self._sight.reading.table.columns[index], self._read.horizontalHeader()
+        column, headings = self._seen.reading.table.columns[index], self._read.horizontalHeader()
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        options = self._sight.request.options.of_column(column.name)
+        options = self._seen.request.options.of_column(column.name)
         fill_column_menu(menu, column, options, self._read_column)
         corner = QPoint(headings.sectionViewportPosition(index), headings.height())
         menu.popup(headings.viewport().mapToGlobal(corner))
 
     def _read_column(self, column: ColumnOptions) -> None:
-        self._form.set(self._sight.request.options.with_column(column))
+        self._form.set(self._seen.request.options.with_column(column))
 
     def _look(self) -> None:
         try:
-            request = replace(self._sight.request, options=self._form.options())
+            request = replace(self._seen.request, options=self._form.options())
         except InputError as error:
-            self._show(replace(self._sight, reading=None, problem=str(error)))
+            self._show(replace(self._seen, reading=None, problem=str(error)))
             return
-        self._worker.run(partial(loading.look, request), self._show)
+        self._worker.run(partial(loading.read_for_preview, request), self._show)
 
     def _refuse(self, message: str) -> None:
-        self._show(replace(self._sight, reading=None, problem=message))
+        self._show(replace(self._seen, reading=None, problem=message))
 
-    def _show(self, sight: Sight) -> None:
-        self._sight, reading = sight, sight.reading
-        self._axes.show_sight(sight)
-        self._form.show_found(sight)
-        self._read.show_sight(sight)
-        self._source.show_sight(sight)
+    def _show(self, seen: PreviewData) -> None:
+        self._seen, reading = seen, seen.reading
+        self._axes.show_sight(seen)
+        self._form.show_found(seen)
+        self._read.show_sight(seen)
+        self._source.show_sight(seen)
         self._tabs.setTabEnabled(0, reading is not None)
-        self._count.setText(_count(sight))
+        self._count.setText(_count(seen))
         accepting, self._accepting = self._accepting, False
         self._show_choice()
         if accepting and self._accept.isEnabled():
             self._finish()
 
     def _show_choice(self) -> None:
-        reading, pair = self._sight.reading, self._axes.pair()
+        reading, pair = self._seen.reading, self._axes.pair()
         self._read_model.mark(dict(zip(pair, "xy", strict=False)))
         self._read.reveal(pair)
         self._sketch.show_columns([reading.table.columns[i] for i in pair] if reading else [])
@@ -214,9 +214,9 @@ class Preview(QDialog):
 
     def _obstacle(self, pair: tuple[int, ...]) -> str:
         """Why there is nothing to fit; empty if there is."""
-        reading = self._sight.reading
+        reading = self._seen.reading
         if reading is None:
-            return self._sight.problem
+            return self._seen.problem
         try:
             require_two_candidates(reading)
         except InputError as error:
@@ -224,35 +224,35 @@ class Preview(QDialog):
         return "" if pair else self._axes.lack
 
     def _answer(self, _note: Note, choice: Choice) -> None:
-        self._form.set(self._sight.request.options.changed_by(choice.change))
+        self._form.set(self._seen.request.options.changed_by(choice.change))
 
     def _finish(self) -> None:
         if self.busy:
             self._accepting = True
         else:
             self._axes.hold()
-            work = partial(loading.finish, self._sight, self._axes.names())
+            work = partial(loading.finish, self._seen, self._axes.names())
             self._worker.run(work, self._arrive)
 
-    def _arrive(self, outcome: Loaded | Sight) -> None:
+    def _arrive(self, outcome: Loaded | PreviewData) -> None:
         self._accepting = False
-        if isinstance(outcome, Sight):
+        if isinstance(outcome, PreviewData):
             self._show(outcome)
         else:
             self.accept()
             self.loaded.emit(outcome)
 
     def _show_progress(self) -> None:
-        self._progress.setVisible(self._worker.busy and not self._sight.request.is_quick)
+        self._progress.setVisible(self._worker.busy and not self._seen.request.is_quick)
         self._progress.setValue(round(100 * self._worker.share))
 
 
-def _count(sight: Sight) -> str:
-    if sight.reading is None:
+def _count(seen: PreviewData) -> str:
+    if seen.reading is None:
         return ""
-    table = sight.reading.table
+    table = seen.reading.table
     size = counted(len(table.columns), "column")
-    if sight.reading.is_partial:
+    if seen.reading.is_partial:
         return f"The first rows of {size}. The rest are read afterwards."
     shown = f" The first {HEAD_ROWS:,} rows are shown." if len(table) > HEAD_ROWS else ""
     hint = "Click a heading to change how its column is read."

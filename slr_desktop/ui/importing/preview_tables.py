@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from slr_desktop.formats.reading import Plan
 from slr_desktop.model.numbers import cell_text
 from slr_desktop.model.table import Column, Kind
-from slr_desktop.ui.importing.loading import HEAD_ROWS, Sight
+from slr_desktop.ui.importing.loading import HEAD_ROWS, PreviewData
 from slr_desktop.ui.widgets.table_view import (
     PADDING,
     ROOT,
@@ -43,9 +43,9 @@ class ReadModel(CellModel):
         self._columns: list[Column] = []
         self._axes: Mapping[int, str] = {}
 
-    def show_sight(self, sight: Sight) -> None:
+    def show_sight(self, seen: PreviewData) -> None:
         self.beginResetModel()
-        self._columns = sight.reading.table.columns if sight.reading else []
+        self._columns = seen.reading.table.columns if seen.reading else []
         self.endResetModel()
 
     def mark(self, axes: Mapping[int, str]) -> None:
@@ -90,13 +90,13 @@ class SourceModel(CellModel):
         self._plan: Plan | None = None
         self._roles: list[str] = []
 
-    def show_sight(self, sight: Sight) -> None:
+    def show_sight(self, seen: PreviewData) -> None:
         self.beginResetModel()
-        self._rows, self._width = sight.rows, max(map(len, sight.rows), default=-1) + 1
-        self._plan = plan = sight.reading.plan if sight.reading else None
-        self._roles = [""] * len(sight.rows)
+        self._rows, self._width = seen.rows, max(map(len, seen.rows), default=-1) + 1
+        self._plan = plan = seen.reading.plan if seen.reading else None
+        self._roles = [""] * len(seen.rows)
         for run in plan.rows if plan else ():
-            for row in range(run.first - 1, min(run.last, len(sight.rows))):
+            for row in range(run.first - 1, min(run.last, len(seen.rows))):
                 self._roles[row] = run.role
         self.endResetModel()
 
@@ -148,9 +148,9 @@ class PreviewTable(PaintedTable):
             self.scrollTo(self._model.index(max(self.rowAt(0), 0), column))
         self.viewport().update()
 
-    def show_sight(self, sight: Sight) -> None:
+    def show_sight(self, seen: PreviewData) -> None:
         model, metrics = self._model, self.fontMetrics()
-        model.show_sight(sight)
+        model.show_sight(seen)
         rows = range(model.rowCount())[model.top :][:_MEASURED_ROWS]
         digit = metrics.horizontalAdvance("0")
         self.verticalHeader().setFixedWidth(len(str(model.rowCount())) * digit + 3 * PADDING)

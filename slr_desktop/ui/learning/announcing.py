@@ -3,10 +3,10 @@
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 
-from slr_desktop.model.equation import equation_text
 from slr_desktop.model.numbers import share
 from slr_desktop.model.teaching.guess import Guess, sum_texts
-from slr_desktop.model.wording import HIDDEN
+from slr_desktop.model.text.equation import equation_text
+from slr_desktop.model.text.wording import HIDDEN
 from slr_desktop.ui.learning.your_line import YourLine
 from slr_desktop.ui.plot.fit_plot import FitPlot
 

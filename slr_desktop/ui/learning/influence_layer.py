@@ -12,7 +12,7 @@ from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.numbers import number
 from slr_desktop.model.table import Floats
 from slr_desktop.model.teaching import influence
-from slr_desktop.ui.plot.layer import Layer, Look
+from slr_desktop.ui.plot.layer import Layer, PaintContext
 from slr_desktop.ui.plot.legend import Entry, Swatch
 from slr_desktop.ui.plot.marks import polygon
 from slr_desktop.ui.session import Session
@@ -24,15 +24,15 @@ _STEPS = np.linspace(0.02, 1, 40) ** 2
 """From the pivot outwards, closest together where the contours bend most."""
 
 
-def _colour(look: Look, change: float) -> str:
-    return look.theme.prediction if change > 0 else look.theme.moved
+def _colour(context: PaintContext, change: float) -> str:
+    return context.theme.prediction if change > 0 else context.theme.moved
 
 
 def _swatch(sign: int, count: int) -> Swatch:
-    def paint(painter: QPainter, look: Look, box: QRectF) -> None:
+    def paint(painter: QPainter, context: PaintContext, box: QRectF) -> None:
         for step in range(count):
             part = box.adjusted(step * box.width() / count, 2, 0, -2)
-            painter.fillRect(part, tint(_colour(look, sign), _SHADE))
+            painter.fillRect(part, tint(_colour(context, sign), _SHADE))
 
     return paint
 
@@ -71,8 +71,12 @@ class InfluenceLayer(Layer):
             Entry("or takes that off", _swatch(-1, len(levels))),
         ]
 
-    def paint_live(self, painter: QPainter, look: Look) -> None:
-        fit, frame, levels = self._session.result.least_squares, look.frame, np.array(self.levels())
+    def paint_live(self, painter: QPainter, context: PaintContext) -> None:
+        fit, frame, levels = (
+            self._session.result.least_squares,
+            context.frame,
+            np.array(self.levels()),
+        )
         if fit is None or not len(levels):
             return
         changes = np.concatenate([levels, -levels])
@@ -93,24 +97,29 @@ class InfluenceLayer(Layer):
             painter.setPen(Qt.PenStyle.NoPen)
             for change, down in zip(changes.tolist(), curves, strict=True):
                 outer = [top - 200 if change * side > 0 else bottom + 200]
-                painter.setBrush(tint(_colour(look, change), _SHADE))
+                painter.setBrush(tint(_colour(context, change), _SHADE))
                 painter.drawPolygon(polygon(around, np.concatenate([outer, down, outer])))
             for half in (slice(len(levels)), slice(len(levels), None)):
-                _label(painter, look, changes[half].tolist(), across, curves[half], side)
+                _label(painter, context, changes[half].tolist(), across, curves[half], side)
         painter.restore()
 
 
 def _label(
-    painter: QPainter, look: Look, changes: list[float], across: Floats, curves: Floats, side: int
+    painter: QPainter,
+    context: PaintContext,
+    changes: list[float],
+    across: Floats,
+    curves: Floats,
+    side: int,
 ) -> None:
     """Names the bands of one sign from inside, as far out as the most of them are in sight."""
-    line, area = painter.fontMetrics().height(), look.frame.rect
+    line, area = painter.fontMetrics().height(), context.frame.rect
     tops = curves - line if changes[0] * side > 0 else curves
     in_sight = (tops >= area.top()) & (tops + line <= area.bottom())
     column = -1 - int(in_sight.sum(axis=0)[::-1].argmax())
     flags = Qt.AlignmentFlag.AlignRight if side > 0 else Qt.AlignmentFlag.AlignLeft
     left = across[column] - (_LABEL_ROOM + 4 if side > 0 else -4)
-    painter.setPen(QColor(_colour(look, changes[0])))
+    painter.setPen(QColor(_colour(context, changes[0])))
     taken = math.inf
     for index in np.flatnonzero(in_sight[:, column])[::-1].tolist():
         if abs((top := tops[index, column]) - taken) >= line:

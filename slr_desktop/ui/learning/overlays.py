@@ -16,7 +16,7 @@ from slr_desktop.model.teaching.deviations import mean_of
 from slr_desktop.model.teaching.guess import Guess
 from slr_desktop.model.teaching.squares import MOST_DRAWN, SAMPLED, Squares, drawn_rows, squares
 from slr_desktop.ui.learning.your_line import YourLine
-from slr_desktop.ui.plot.layer import Layer, Look
+from slr_desktop.ui.plot.layer import Layer, PaintContext
 from slr_desktop.ui.plot.legend import Entry
 from slr_desktop.ui.plot.marks import pen
 from slr_desktop.ui.session import Session
@@ -45,8 +45,8 @@ class ResidualsLayer(Layer):
             return self._yours.line
         return None if fit is None or views.hide_best else Guess(fit.a, fit.b)
 
-    def _colour(self, look: Look) -> str:
-        return look.theme.ink if self._yours.on else look.theme.point
+    def _colour(self, context: PaintContext) -> str:
+        return context.theme.ink if self._yours.on else context.theme.point
 
     def legend(self) -> list[Entry]:
         if self._line() is None:
@@ -62,10 +62,10 @@ class ResidualsLayer(Layer):
             text += f" ({SAMPLED} of {result.used:,} points)"
         return [Entry(text, self._swatch)]
 
-    def _swatch(self, painter: QPainter, look: Look, box: QRectF) -> None:
+    def _swatch(self, painter: QPainter, context: PaintContext, box: QRectF) -> None:
         side = box.height() - 4
         left = box.center().x() - side / 2 * self._session.settings.views.squares
-        self._paint(painter, look, np.array([[left, box.top() + 2, side, side, side]]))
+        self._paint(painter, context, np.array([[left, box.top() + 2, side, side, side]]))
 
     def drawn(self) -> Squares | None:
         if (line := self._line()) is None:
@@ -79,10 +79,10 @@ class ResidualsLayer(Layer):
         return squares(session.points, session.result, rows, line)
 
     @np.errstate(all="ignore")
-    def paint_live(self, painter: QPainter, look: Look) -> None:
+    def paint_live(self, painter: QPainter, context: PaintContext) -> None:
         if (drawn := self.drawn()) is None or not len(drawn.x):
             return
-        frame, y = look.frame, self._session.result.y
+        frame, y = context.frame, self._session.result.y
         left = frame.x.drawable(drawn.x)
         top, foot = frame.y.drawable(np.array([drawn.y, drawn.fitted]))
         # Each area is true to its term of the sum, so with weights or logs a square may stop
@@ -93,11 +93,11 @@ class ResidualsLayer(Layer):
         # To the side on which the line slopes away, which keeps it in sight.
         rising = (line := self._line()) is not None and line.b >= 0
         shapes = np.column_stack([left, foot, tall if rising else -tall, tall, top - foot])
-        self._paint(painter, look, shapes[np.isfinite(shapes).all(axis=1) & (top != foot)])
+        self._paint(painter, context, shapes[np.isfinite(shapes).all(axis=1) & (top != foot)])
 
-    def _paint(self, painter: QPainter, look: Look, shapes: Floats) -> None:
+    def _paint(self, painter: QPainter, context: PaintContext, shapes: Floats) -> None:
         """A row holds a residual's foot (x, y), its square's width and height, and its length."""
-        colour, area = self._colour(look), look.frame.rect
+        colour, area = self._colour(context), context.frame.rect
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         if self._session.settings.views.squares:
@@ -107,7 +107,7 @@ class ResidualsLayer(Layer):
             painter.setBrush(fill if covered < _MOST_FILLED else Qt.BrushStyle.NoBrush)
             painter.drawRects([QRectF(*box).normalized() for box in shapes[:, :4].tolist()])
         if self._session.settings.views.residuals:
-            width, ink = round(2 * look.scale), tint(colour, 0.75)
+            width, ink = round(2 * context.scale), tint(colour, 0.75)
             for x, y, _, _, length in shapes.tolist():
                 painter.fillRect(QRectF(x - width / 2, y, width, length).normalized(), ink)
         painter.restore()
@@ -127,7 +127,7 @@ class MeansLayer(Layer):
         logs = " of the logs" if fit.x.logged or fit.y.logged else ""
         return [Entry(f"point of {weighted}means{logs}", _means_swatch)]
 
-    def paint_live(self, painter: QPainter, look: Look) -> None:
+    def paint_live(self, painter: QPainter, context: PaintContext) -> None:
         fit = self._session.result.fit
         if fit is None or not self._session.settings.views.means:
             return
@@ -138,24 +138,24 @@ class MeansLayer(Layer):
             text = variable.rounded_text(mean, step, digits=4, padded=self._session.dragging)
             means.append(mean)
             texts.append(text if variable.logged else f"{bar} = {text}")
-        at, area = look.frame.point(*means), look.frame.rect
+        at, area = context.frame.point(*means), context.frame.rect
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setPen(pen(look.theme.muted, 1, Qt.PenStyle.DashLine))
+        painter.setPen(pen(context.theme.muted, 1, Qt.PenStyle.DashLine))
         painter.drawLine(QLineF(at.x(), area.bottom(), at.x(), at.y()))
         painter.drawLine(QLineF(area.left(), at.y(), at.x(), at.y()))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        _paint_cross(painter, look, at)
-        painter.setPen(QColor(look.theme.ink))
+        _paint_cross(painter, context, at)
+        painter.setPen(QColor(context.theme.ink))
         painter.drawText(QPointF(at.x() + 5, area.bottom() - 6), texts[0])
         painter.drawText(QPointF(area.left() + 6, at.y() - 6), texts[1])
 
 
-def _paint_cross(painter: QPainter, look: Look, at: QPointF) -> None:
-    arms = (QPointF(7, 0) * look.scale, QPointF(0, 7) * look.scale)
-    for colour, width in ((look.theme.paper, 5), (look.theme.ink, 2.2)):
-        painter.setPen(pen(colour, width * look.scale))
+def _paint_cross(painter: QPainter, context: PaintContext, at: QPointF) -> None:
+    arms = (QPointF(7, 0) * context.scale, QPointF(0, 7) * context.scale)
+    for colour, width in ((context.theme.paper, 5), (context.theme.ink, 2.2)):
+        painter.setPen(pen(colour, width * context.scale))
         painter.drawLines([QLineF(at - arm, at + arm) for arm in arms])
 
 
-def _means_swatch(painter: QPainter, look: Look, box: QRectF) -> None:
-    _paint_cross(painter, look._replace(scale=0.8 * look.scale), box.center())
+def _means_swatch(painter: QPainter, context: PaintContext, box: QRectF) -> None:
+    _paint_cross(painter, context._replace(scale=0.8 * context.scale), box.center())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from slr_desktop.model.wording import HIDDEN
+from slr_desktop.model.text.wording import HIDDEN
 from slr_desktop.ui.commands import Commands
 from slr_desktop.ui.learning.your_line import YourLine
 from slr_desktop.ui.session import Session

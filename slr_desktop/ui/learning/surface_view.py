@@ -13,7 +13,7 @@ from slr_desktop.model.teaching.surface import Surface
 from slr_desktop.ui.learning.your_layer import paint_handle
 from slr_desktop.ui.learning.your_line import YourLine
 from slr_desktop.ui.plot.canvas import Canvas
-from slr_desktop.ui.plot.layer import Gesture, Layer, Look
+from slr_desktop.ui.plot.layer import Gesture, Layer, PaintContext
 from slr_desktop.ui.plot.legend import Entry, line_swatch, paint_legend
 from slr_desktop.ui.plot.marks import paint_curve, pen, polygon
 from slr_desktop.ui.session import Session
@@ -24,16 +24,16 @@ _ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Ke
 _NUDGE_PIXELS = 3
 
 
-def _paint_least(painter: QPainter, look: Look, at: QPointF) -> None:
-    arms = (QPointF(5, 5) * look.scale, QPointF(5, -5) * look.scale)
-    painter.setPen(pen(look.theme.line, 2.4 * look.scale))
+def _paint_least(painter: QPainter, context: PaintContext, at: QPointF) -> None:
+    arms = (QPointF(5, 5) * context.scale, QPointF(5, -5) * context.scale)
+    painter.setPen(pen(context.theme.line, 2.4 * context.scale))
     painter.drawLines([QLineF(at - arm, at + arm) for arm in arms])
 
 
 _LEGEND = [
-    Entry("sum of squares", line_swatch(lambda look: pen(look.theme.accent, 1.5))),
-    Entry("the least", lambda painter, look, box: _paint_least(painter, look, box.center())),
-    Entry("your line", lambda painter, look, box: paint_handle(painter, look, box.center())),
+    Entry("sum of squares", line_swatch(lambda context: pen(context.theme.accent, 1.5))),
+    Entry("the least", lambda painter, context, box: _paint_least(painter, context, box.center())),
+    Entry("your line", lambda painter, context, box: paint_handle(painter, context, box.center())),
 ]
 
 
@@ -102,18 +102,20 @@ class SurfaceView(Canvas):
         height = y.value(min(max(position.y(), area.top()), area.bottom()))
         return self.surface.line_at(slope, height, (x.resolution(slope), y.resolution(height)))
 
-    def paint_still(self, painter: QPainter, look: Look) -> None:
+    def paint_still(self, painter: QPainter, context: PaintContext) -> None:
         if self._mapped is None:
-            painter.fillRect(self.rect(), QColor(look.theme.paper))
-            painter.setFont(look.font)
-            painter.setPen(QColor(look.theme.muted))
+            painter.fillRect(self.rect(), QColor(context.theme.paper))
+            painter.setFont(context.font)
+            painter.setPen(QColor(context.theme.muted))
             flags = Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextWordWrap.value
             painter.drawText(
                 self.rect(), flags, self.session.result.no_least_squares("The error surface is")
             )
         else:
-            super().paint_still(painter, look)
-            paint_legend(painter, look, _LEGEND, QRectF(look.frame.x.start, 4, self.width(), 20))
+            super().paint_still(painter, context)
+            paint_legend(
+                painter, context, _LEGEND, QRectF(context.frame.x.start, 4, self.width(), 20)
+            )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         fit, arrow = self.session.result.least_squares, _ARROWS.get(Key(event.key()))
@@ -135,42 +137,45 @@ class _Map(Layer):
     def __init__(self, view: SurfaceView) -> None:
         self._view = view
 
-    def paint_live(self, painter: QPainter, look: Look) -> None:
-        view, frame = self._view, look.frame
+    def paint_live(self, painter: QPainter, context: PaintContext) -> None:
+        view, frame = self._view, context.frame
         if (fit := view.session.result.least_squares) is None:
             return
         if fit.settings.through_origin:
             slopes, sums = view.surface.profile(fit)
-            curve = pen(look.theme.accent, 1.5 * look.scale)
+            curve = pen(context.theme.accent, 1.5 * context.scale)
             paint_curve(painter, frame.x.drawable(slopes), frame.y.drawable(sums), curve)
         else:
-            self._paint_contours(painter, look, fit)
+            self._paint_contours(painter, context, fit)
         if (dot := view.dot()) is not None:
-            paint_handle(painter, look, dot)
-        _paint_least(painter, look, view.point_of(fit, Guess(fit.a, fit.b)))
+            paint_handle(painter, context, dot)
+        _paint_least(painter, context, view.point_of(fit, Guess(fit.a, fit.b)))
 
-    def _paint_contours(self, painter: QPainter, look: Look, fit: Fit) -> None:
+    def _paint_contours(self, painter: QPainter, context: PaintContext, fit: Fit) -> None:
         labels = []
         for contour in self._view.surface.contours(fit):
-            x, y = look.frame.x.drawable(contour.slopes), look.frame.y.drawable(contour.heights)
+            x, y = (
+                context.frame.x.drawable(contour.slopes),
+                context.frame.y.drawable(contour.heights),
+            )
             ring = polygon(x, y)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(tint(look.theme.accent, 0.08))
+            painter.setBrush(tint(context.theme.accent, 0.08))
             painter.drawPolygon(ring)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(pen(look.theme.accent, 1))
+            painter.setPen(pen(context.theme.accent, 1))
             painter.drawPolyline(ring)
             labels.append((contour.label, QPointF(x[0], y[0])))
         # At the ellipses' right ends, as long as they do not run into each other.
         taken = QRectF()
-        painter.setPen(QColor(look.theme.ink))
+        painter.setPen(QColor(context.theme.ink))
         for text, at in labels:
             box = QRectF(painter.fontMetrics().boundingRect(text)).adjusted(-2, 0, 2, 0)
             box.moveCenter(at)
-            box.moveRight(min(box.right(), look.frame.x.end))
+            box.moveRight(min(box.right(), context.frame.x.end))
             if not box.intersects(taken):
-                painter.fillRect(taken := box, tint(look.theme.paper, 0.8))
+                painter.fillRect(taken := box, tint(context.theme.paper, 0.8))
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
     def press(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> Gesture | None:
@@ -187,7 +192,7 @@ class _DotDrag(Gesture):
 
     def __init__(self, view: SurfaceView, start: QPointF) -> None:
         self._view, dot = view, view.dot()
-        on_dot = dot is not None and QLineF(dot, start).length() <= 10 * view.look.scale
+        on_dot = dot is not None and QLineF(dot, start).length() <= 10 * view.context.scale
         self._offset = dot - start if dot is not None and on_dot else QPointF()
         view.yours.grab()
         if not on_dot:

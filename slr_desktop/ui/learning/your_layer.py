@@ -11,7 +11,7 @@ from slr_desktop.model.teaching.guess import Guess, Place, line_through, rounded
 from slr_desktop.ui.learning.your_line import YourLine
 from slr_desktop.ui.plot.fit_view import FitView
 from slr_desktop.ui.plot.frame import Frame
-from slr_desktop.ui.plot.layer import Gesture, Layer, Look
+from slr_desktop.ui.plot.layer import Gesture, Layer, PaintContext
 from slr_desktop.ui.plot.legend import Entry, line_swatch
 from slr_desktop.ui.plot.marks import paint_curve, pen
 from slr_desktop.ui.plot.scatter import REACH
@@ -21,23 +21,23 @@ _HANDLE = 6.5
 _MOST_PREDICTIONS = 40
 
 
-def your_pen(look: Look) -> QPen:
-    return pen(look.theme.ink, 1.8 * look.scale)
+def your_pen(context: PaintContext) -> QPen:
+    return pen(context.theme.ink, 1.8 * context.scale)
 
 
-def paint_handle(painter: QPainter, look: Look, at: QPointF) -> None:
-    radius = _HANDLE * look.scale
-    painter.setPen(your_pen(look))
-    painter.setBrush(QColor(look.theme.paper))
+def paint_handle(painter: QPainter, context: PaintContext, at: QPointF) -> None:
+    radius = _HANDLE * context.scale
+    painter.setPen(your_pen(context))
+    painter.setBrush(QColor(context.theme.paper))
     painter.drawEllipse(at, radius, radius)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(look.theme.ink))
+    painter.setBrush(QColor(context.theme.ink))
     painter.drawEllipse(at, radius / 3, radius / 3)
 
 
-def _swatch(painter: QPainter, look: Look, box: QRectF) -> None:
-    line_swatch(your_pen)(painter, look, box)
-    paint_handle(painter, look._replace(scale=0.6 * look.scale), box.center())
+def _swatch(painter: QPainter, context: PaintContext, box: QRectF) -> None:
+    line_swatch(your_pen)(painter, context, box)
+    paint_handle(painter, context._replace(scale=0.6 * context.scale), box.center())
 
 
 class YourLayer(Layer):
@@ -83,29 +83,29 @@ class YourLayer(Layer):
         ends = ends[1:] if self._session.settings.through_origin else ends
         return [QPointF(across[end], min(max(down[end], top), bottom)) for end in ends]
 
-    def paint_live(self, painter: QPainter, look: Look) -> None:
+    def paint_live(self, painter: QPainter, context: PaintContext) -> None:
         if not self._yours.on:
             return
-        result, frame = self._session.result, look.frame
+        result, frame = self._session.result, context.frame
         across, down = self._curve(frame)
         straight = (result.x.logged, result.y.logged) == (frame.x.log, frame.y.log)
         ends = [0, -1] if straight and np.abs(down).max() < 10 * frame.y.start else slice(None)
-        paint_curve(painter, across[ends], down[ends], your_pen(look))
+        paint_curve(painter, across[ends], down[ends], your_pen(context))
         if len(asked := result.questions.x[:_MOST_PREDICTIONS]):
             y = self._yours.line.fitted(result.x, result.y, asked)
             places = np.column_stack([frame.x.drawable(asked), frame.y.drawable(y)])
-            side = 7 * look.scale
+            side = 7 * context.scale
             for left, top in (places[~np.isnan(places).any(axis=1)] - side / 2).tolist():
-                painter.fillRect(QRectF(left, top, side, side), QColor(look.theme.ink))
+                painter.fillRect(QRectF(left, top, side, side), QColor(context.theme.ink))
         # An exported figure has a frame of its own, and nothing in it can be dragged.
         if frame is self._plot.frame:
             for handle in self._handles_on(frame, across, down):
-                paint_handle(painter, look, handle)
+                paint_handle(painter, context, handle)
 
     def press(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> Gesture | None:
         if not self._yours.on or modifiers != Qt.KeyboardModifier.NoModifier:
             return None
-        plot, reach = self._plot, REACH * self._plot.look.scale
+        plot, reach = self._plot, REACH * self._plot.context.scale
         handles, row = self.handles(plot.frame), plot.row_at(position)
         # A point that lies under a handle can still be dragged, by its centre.
         on_point = row is not None and QLineF(plot.point_of(row), position).length() < 2

@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from slr_desktop.model.equation import equation_text
-from slr_desktop.model.text_tables import coefficient_table, shown_measures
-from slr_desktop.model.wording import HIDDEN, meaning, unusable_rows
+from slr_desktop.model.text.equation import equation_text
+from slr_desktop.model.text.fit_tables import coefficient_table, shown_measures
+from slr_desktop.model.text.wording import HIDDEN, meaning, unusable_rows
 from slr_desktop.ui.commands import Commands
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.widgets.controls import tool_button

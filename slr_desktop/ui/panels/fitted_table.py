@@ -31,7 +31,7 @@ class Shape(NamedTuple):
     """Worth its lines only in a table that scrolls."""
 
 
-class Listing(NamedTuple):
+class ShapedRows(NamedTuple):
     entries: int = 0
     shapes: Sequence[Shape] = (Shape([], lambda _: []),)
     """From the widest to the narrowest."""
@@ -40,7 +40,7 @@ class Listing(NamedTuple):
 class FittedTable(TextTableView):
     def __init__(self, name: str, *, room: int | None = None) -> None:
         """With `room` it shows the entries that fit that height; without, it scrolls."""
-        self.listing, self.room, self.shown = Listing(), room, 0
+        self.listing, self.room, self.shown = ShapedRows(), room, 0
         self._chosen = 0
         self._widths: list[int] = []
         self._left: set[int] = set()
@@ -50,7 +50,7 @@ class FittedTable(TextTableView):
             self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._arranging = False
 
-    def present(self, listing: Listing, *, steady: bool = False) -> None:
+    def present(self, listing: ShapedRows, *, steady: bool = False) -> None:
         """While `steady` it keeps its shape for as long as that fits."""
         steady = steady and listing.entries == self.listing.entries and bool(self._widths)
         shapes = [shape._replace(lines=cache(shape.lines)) for shape in listing.shapes]

@@ -4,14 +4,14 @@ import numpy as np
 from PySide6.QtWidgets import QLineEdit
 
 from slr_desktop.formats.questions import with_x
-from slr_desktop.model.equation import y_text
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.prediction import Predictions
 from slr_desktop.model.questions import Typed
 from slr_desktop.model.table import Kind
-from slr_desktop.ui.panels.fitted_table import Listing
+from slr_desktop.model.text.equation import y_text
+from slr_desktop.ui.panels.first_answers import FirstAnswers
+from slr_desktop.ui.panels.fitted_table import ShapedRows
 from slr_desktop.ui.panels.prediction_shapes import prediction_listing
-from slr_desktop.ui.panels.preview import Preview
 from slr_desktop.ui.panels.question_box import MOST_HEADLINED, QuestionBox, headline
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.widgets.controls import named
@@ -28,7 +28,7 @@ class ForwardBox(QuestionBox):
     def __init__(self, session: Session) -> None:
         self.input = named(QLineEdit(clearButtonEnabled=True), "predict-x")
         self.input.setMaxLength(_LONGEST_INPUT)
-        preview = Preview("predictions", "Predictions and their intervals")
+        preview = FirstAnswers("predictions", "Predictions and their intervals")
         super().__init__(session, self.input, "predict-y", "predict-note", preview)
         self.input.textChanged.connect(self._ask)
         self._follow_settings()
@@ -60,7 +60,7 @@ class ForwardBox(QuestionBox):
         if fit is None or not predictions:
             waiting = "A prediction needs a line first." if asked else ""
             self._answer.show_text("–", steady=steady)
-            self._present(Listing(), self._typed().problem or waiting)
+            self._present(ShapedRows(), self._typed().problem or waiting)
             return
         first = [predictions[i] for i in range(min(len(predictions), MOST_HEADLINED))]
         answers = [y_text(fit, each.y, padded=steady) for each in first]

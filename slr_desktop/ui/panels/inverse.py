@@ -7,12 +7,16 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 
 from slr_desktop.formats.questions import with_samples
-from slr_desktop.model.calibration_tables import estimate_notes, unchecked_note, x_text
-from slr_desktop.model.explanations import flag_notes
 from slr_desktop.model.questions import Questions, Typed
 from slr_desktop.model.table import Kind
-from slr_desktop.ui.panels.fitted_table import Listing
-from slr_desktop.ui.panels.preview import Preview
+from slr_desktop.model.text.calibration_tables import (
+    estimate_notes,
+    flag_notes,
+    unchecked_note,
+    x_text,
+)
+from slr_desktop.ui.panels.first_answers import FirstAnswers
+from slr_desktop.ui.panels.fitted_table import ShapedRows
 from slr_desktop.ui.panels.question_box import QuestionBox
 from slr_desktop.ui.panels.resting import shown_result
 from slr_desktop.ui.panels.sample_shapes import sample_listing
@@ -62,7 +66,7 @@ class InverseBox(QuestionBox):
         self.input = named(_Readings(), "inverse-y")
         self.input.setPlaceholderText("readings, or a pasted list")
         self._help = LiveLabel("inverse-help", colour="muted")
-        preview = Preview("estimates", "Each x and its interval")
+        preview = FirstAnswers("estimates", "Each x and its interval")
         super().__init__(session, self.input, "inverse-x", "inverse-note", preview)
         self.column.addWidget(self._help)
         self.input.textChanged.connect(self._ask)
@@ -103,14 +107,14 @@ class InverseBox(QuestionBox):
         fit, estimates = result.fit, result.estimates if asked else []
         problem = self._typed().problem
         stale = result is not session.result
-        waiting = "Out of date: a list this long catches up when you let go." * stale
+        waiting = "Out of date: a list this long catches up when you let go." if stale else ""
         how = _HELP if result.x.kind is Kind.NUMBER else _HELP_FOR_MOMENTS
         self._help.show_text(waiting if result.questions.samples or problem else how, steady=steady)
         for widget in (self._found, self._answer):
             widget.setVisible(len(estimates) < 2)
         if fit is None or not estimates:
             self._answer.show_text("–", steady=steady)
-            self._present(Listing(), problem or "This needs a line first." * asked)
+            self._present(ShapedRows(), problem or ("This needs a line first." if asked else ""))
             return
         first = estimates[0]
         self._answer.show_text(x_text(fit, first.x, first.sample.dilution), steady=steady)

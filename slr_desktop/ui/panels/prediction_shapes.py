@@ -8,13 +8,13 @@ from typing import NamedTuple
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import UNDEFINED, level_text
 from slr_desktop.model.prediction import Predictions
-from slr_desktop.model.text_tables import prediction_texts
-from slr_desktop.ui.panels.fitted_table import Listing, Shape
+from slr_desktop.model.text.fit_tables import prediction_texts
+from slr_desktop.ui.panels.fitted_table import Shape, ShapedRows
 from slr_desktop.ui.widgets.table_view import Cell
 from slr_desktop.ui.widgets.text_table import Row
 
 
-class _Texts(NamedTuple):
+class _PredictionCells(NamedTuple):
     x: Cell
     y: Cell
     mean: list[str]
@@ -33,14 +33,14 @@ def stacked(title: str, ends: list[str]) -> list[Row]:
     return [[aside(f"{title} from"), ends[0]], [aside("to"), ends[1]]]
 
 
-def prediction_listing(fit: Line, predictions: Predictions) -> Listing:
+def prediction_listing(fit: Line, predictions: Predictions) -> ShapedRows:
     @cache
-    def texts(index: int) -> _Texts:
+    def texts(index: int) -> _PredictionCells:
         each = predictions[index]
         given, y, mean, new = prediction_texts(fit, each)
         x = Cell(given)
         x = x._replace(colour="warning", mark="!") if each.extrapolated else x
-        return _Texts(x, Cell(y, "ink" if y == UNDEFINED else "prediction"), mean, new)
+        return _PredictionCells(x, Cell(y, "ink" if y == UNDEFINED else "prediction"), mean, new)
 
     def one_line(index: int) -> list[Row]:
         x, y, mean, new = texts(index)
@@ -60,7 +60,7 @@ def prediction_listing(fit: Line, predictions: Predictions) -> Listing:
 
     if fit.no_intervals:
         bare = Shape(["x", "y"], lambda index: [list(texts(index)[:2])], 1, ())
-        return Listing(len(predictions), [bare]) if len(predictions) > 1 else Listing()
+        return ShapedRows(len(predictions), [bare]) if len(predictions) > 1 else ShapedRows()
     level = level_text(fit.settings.level)
     interval = [f"{level} from", "to"]
     if len(predictions) == 1:
@@ -71,7 +71,7 @@ def prediction_listing(fit: Line, predictions: Predictions) -> Listing:
             Shape(["", *interval], lambda _: wide, 2),
             Shape(["", f"{level} intervals"], lambda _: narrow, 4),
         ]
-        return Listing(1, shapes)
+        return ShapedRows(1, shapes)
     both = ["x", f"y, {level} intervals"]
     shapes = [
         Shape(["x", "y", f"Average, {level}", "to", f"New point, {level}", "to"], one_line, 1, ()),
@@ -79,4 +79,4 @@ def prediction_listing(fit: Line, predictions: Predictions) -> Listing:
         Shape(both, three_lines, 3, ()),
         Shape(both, five_lines, 5, ()),
     ]
-    return Listing(len(predictions), shapes)
+    return ShapedRows(len(predictions), shapes)

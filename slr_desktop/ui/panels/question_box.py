@@ -4,8 +4,8 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
 from slr_desktop.model.questions import Typed
-from slr_desktop.ui.panels.fitted_table import Listing
-from slr_desktop.ui.panels.preview import Preview
+from slr_desktop.ui.panels.first_answers import FirstAnswers
+from slr_desktop.ui.panels.fitted_table import ShapedRows
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.widgets.controls import with_window_undo
 from slr_desktop.ui.widgets.labels import LiveLabel, ShortLabel
@@ -14,18 +14,18 @@ MOST_HEADLINED = 4
 
 
 def headline(first: list[str], count: int) -> str:
-    return ", ".join(first + ["…"] * (count > len(first)))
+    return ", ".join(first + (["…"] if count > len(first) else []))
 
 
 class QuestionBox(QWidget):
     answered = Signal()
 
     def __init__(
-        self, session: Session, question: QWidget, answer: str, note: str, preview: Preview
+        self, session: Session, question: QWidget, answer: str, note: str, preview: FirstAnswers
     ) -> None:
         """`answer` and `note` are the object names of those texts."""
         super().__init__()
-        self.preview, self.listing = preview, Listing()
+        self.preview, self.listing = preview, ShapedRows()
         self.note = LiveLabel(note, colour="warning")
         self._session = session
         self._concealed = False
@@ -49,7 +49,7 @@ class QuestionBox(QWidget):
         self._concealed = concealed
         self._refresh()
 
-    def _present(self, listing: Listing, note: str) -> None:
+    def _present(self, listing: ShapedRows, note: str) -> None:
         steady, was_list = self._session.dragging, self.listing.entries > 1
         self.listing = listing
         if was_list != (listing.entries > 1):

@@ -7,12 +7,12 @@ from functools import cache
 from typing import NamedTuple
 
 from slr_desktop.model.calibration import Estimate, Flag
-from slr_desktop.model.calibration_tables import sample_noun, x_text
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import exact, level_text, number
 from slr_desktop.model.questions import Sample
 from slr_desktop.model.table import Kind
-from slr_desktop.ui.panels.fitted_table import Listing, Shape
+from slr_desktop.model.text.calibration_tables import sample_noun, x_text
+from slr_desktop.ui.panels.fitted_table import Shape, ShapedRows
 from slr_desktop.ui.panels.prediction_shapes import aside, joined, stacked
 from slr_desktop.ui.widgets.table_view import Cell
 from slr_desktop.ui.widgets.text_table import Row
@@ -28,7 +28,7 @@ _BRIEF = {
 }
 
 
-class _Texts(NamedTuple):
+class _SampleCells(NamedTuple):
     name: str
     details: str
     x: Cell
@@ -45,11 +45,11 @@ def _ends(fit: Line, estimate: Estimate) -> list[str]:
 
 
 def _details(sample: Sample) -> str:
-    details = [f"n={len(sample.readings):,}"] * (len(sample.readings) > 1)
-    return " ".join(details + [f"×{exact(sample.dilution)}"] * (sample.dilution != 1))
+    details = [f"n={len(sample.readings):,}"] if len(sample.readings) > 1 else []
+    return " ".join(details + ([f"×{exact(sample.dilution)}"] if sample.dilution != 1 else []))
 
 
-def _alone(fit: Line, estimate: Estimate) -> Listing:
+def _alone(fit: Line, estimate: Estimate) -> ShapedRows:
     level, ends = level_text(fit.settings.level), _ends(fit, estimate)
     unit = {Kind.DATE: ", days", Kind.TIME: ", seconds"}.get(fit.x.kind, "")
     name, details = estimate.sample.name, _details(estimate.sample)
@@ -60,23 +60,23 @@ def _alone(fit: Line, estimate: Estimate) -> Listing:
         Shape(["", f"{level} from", "to"], lambda _: wide, 2),
         Shape([name, details], lambda _: narrow, 3, named=bool(name)),
     ]
-    return Listing(1, shapes)
+    return ShapedRows(1, shapes)
 
 
-def sample_listing(fit: Line, estimates: Sequence[Estimate], colour: str) -> Listing:
+def sample_listing(fit: Line, estimates: Sequence[Estimate], colour: str) -> ShapedRows:
     """`colour` is that of an x with no flag."""
     if len(estimates) == 1:
-        return Listing() if fit.no_intervals else _alone(fit, estimates[0])
+        return ShapedRows() if fit.no_intervals else _alone(fit, estimates[0])
     level = level_text(fit.settings.level)
     flagged = any(each.flags for each in estimates)
 
     @cache
-    def texts(index: int) -> _Texts:
+    def texts(index: int) -> _SampleCells:
         each = estimates[index]
         x = Cell(x_text(fit, each.x, each.sample.dilution), colour)
         x = x._replace(colour="warning", mark="!") if each.flags or each.x is None else x
         name = each.sample.name or str(index + 1)
-        return _Texts(name, _details(each.sample), x, _ends(fit, each), each.flags)
+        return _SampleCells(name, _details(each.sample), x, _ends(fit, each), each.flags)
 
     def compact(index: int) -> list[Row]:
         name, details, x, ends, _ = texts(index)
@@ -118,10 +118,10 @@ def sample_listing(fit: Line, estimates: Sequence[Estimate], colour: str) -> Lis
         Shape([*both, "Flags"], two_lines_flagged, 2, (0, 2), named=True, tall=True),
     ]
     shapes = [
-        Shape([title, *found, *["Flags"] * flagged], in_full, 1, (0, 4)),
-        *with_flags * flagged,
+        Shape([title, *found, *(["Flags"] if flagged else [])], in_full, 1, (0, 4)),
+        *(with_flags if flagged else []),
         Shape([title, *found], compact),
         Shape(both, two_lines, 2, named=True),
         Shape([title, ""], four_lines, 4, named=True),
     ]
-    return Listing(len(estimates), shapes)
+    return ShapedRows(len(estimates), shapes)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from slr_desktop.model.points import SKIPPED
-from slr_desktop.model.wording import row_counts
+from slr_desktop.model.text.wording import row_counts
 from slr_desktop.ui.commands import Command, Commands
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.widgets.controls import named, tool_button

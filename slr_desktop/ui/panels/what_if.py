@@ -5,7 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QWidget
 
 from slr_desktop.model import edits
-from slr_desktop.model.wording import what_if
+from slr_desktop.model.text.wording import what_if
 from slr_desktop.ui.commands import Command, Commands
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.theme import scaled_font

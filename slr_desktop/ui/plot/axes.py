@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QGraphicsScene
 
 from slr_desktop.ui.plot.frame import Axis, Frame
-from slr_desktop.ui.plot.layer import Look
+from slr_desktop.ui.plot.layer import PaintContext
 from slr_desktop.ui.plot.ticks import Ticks, ticks
 from slr_desktop.ui.theme import Theme
 
@@ -82,19 +82,21 @@ class Axes:
             item.setTicks([_along(axis, labels)])
         return frame.placed(area)
 
-    def paint(self, painter: QPainter, look: Look, whole: QRectF, titles: tuple[str, str]) -> None:
-        for axis in (self._bottom, self._left) if look.theme != self._theme else ():
-            axis.setPen(pg.mkPen(look.theme.muted, cosmetic=False))
-            axis.setTickPen(pg.mkPen(look.theme.rule, cosmetic=False))
-            axis.setTextPen(look.theme.muted)
-        self._theme = look.theme
+    def paint(
+        self, painter: QPainter, context: PaintContext, whole: QRectF, titles: tuple[str, str]
+    ) -> None:
+        for axis in (self._bottom, self._left) if context.theme != self._theme else ():
+            axis.setPen(pg.mkPen(context.theme.muted, cosmetic=False))
+            axis.setTickPen(pg.mkPen(context.theme.rule, cosmetic=False))
+            axis.setTextPen(context.theme.muted)
+        self._theme = context.theme
         self._scene.render(painter, whole, whole)
 
         # Titles are painted as plain text, since pyqtgraph would read a column's name as HTML.
         painter.save()
-        painter.setFont(look.font)
-        painter.setPen(QColor(look.theme.ink))
-        area, line = look.frame.rect, QFontMetricsF(look.font).height()
+        painter.setFont(context.font)
+        painter.setPen(QColor(context.theme.ink))
+        area, line = context.frame.rect, QFontMetricsF(context.font).height()
         self._title(painter, titles[0], area.left(), self._outer.bottom() - line, area.width())
         painter.rotate(-90)
         self._title(painter, titles[1], -area.bottom(), self._outer.left(), area.height())

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QGraphicsView
 from slr_desktop.model.table import Kind
 from slr_desktop.ui.plot.axes import Axes
 from slr_desktop.ui.plot.frame import Axis, Frame, Range
-from slr_desktop.ui.plot.layer import Gesture, Layer, Look
+from slr_desktop.ui.plot.layer import Gesture, Layer, PaintContext
 from slr_desktop.ui.plot.marks import pen
 from slr_desktop.ui.theme import Theme, theme_of
 
@@ -56,9 +56,9 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.setMinimumSize(160, 120)
 
     @property
-    def look(self) -> Look:
+    def context(self) -> PaintContext:
         scale = max(1.0, self.font().pointSizeF() / _USUAL_FONT_POINTS)
-        return Look(self.frame, self.fixed_theme or theme_of(self), self.font(), scale)
+        return PaintContext(self.frame, self.fixed_theme or theme_of(self), self.font(), scale)
 
     def add_layer(self, layer: Layer) -> None:
         self.layers = sorted([*self.layers, layer], key=lambda each: each.depth)
@@ -116,41 +116,41 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
 
     def paint_all(self, painter: QPainter) -> None:
         """The whole plot with no cache, for a figure."""
-        self.paint_still(painter, self.look)
-        self.paint_live(painter, self.look)
+        self.paint_still(painter, self.context)
+        self.paint_live(painter, self.context)
 
-    def paint_still(self, painter: QPainter, look: Look) -> None:
+    def paint_still(self, painter: QPainter, context: PaintContext) -> None:
         whole = QRectF(0, 0, self.width(), self.height())
-        painter.fillRect(whole, QColor(look.theme.paper))
+        painter.fillRect(whole, QColor(context.theme.paper))
         if self._axes is not None:
-            self._axes.paint(painter, look, whole, self.titles)
-        self._paint_layers(painter, look, live=False)
+            self._axes.paint(painter, context, whole, self.titles)
+        self._paint_layers(painter, context, live=False)
 
-    def paint_live(self, painter: QPainter, look: Look) -> None:
-        self._paint_layers(painter, look, live=True)
+    def paint_live(self, painter: QPainter, context: PaintContext) -> None:
+        self._paint_layers(painter, context, live=True)
 
-    def _paint_layers(self, painter: QPainter, look: Look, *, live: bool) -> None:
+    def _paint_layers(self, painter: QPainter, context: PaintContext, *, live: bool) -> None:
         painter.save()
-        painter.setFont(look.font)
-        painter.setClipRect(look.frame.rect.toRect())
+        painter.setFont(context.font)
+        painter.setClipRect(context.frame.rect.toRect())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for layer in self.layers:
-            (layer.paint_live if live else layer.paint_still)(painter, look)
+            (layer.paint_live if live else layer.paint_still)(painter, context)
         painter.restore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        look, ratio = self.look, self.devicePixelRatioF()
+        context, ratio = self.context, self.devicePixelRatioF()
         if self._still is None or self._still.devicePixelRatio() != ratio:
             still = QPixmap(self.size() * ratio)
             still.setDevicePixelRatio(ratio)
             with QPainter(still) as painter:
-                self.paint_still(painter, look)
+                self.paint_still(painter, context)
             self._still = still
         with QPainter(self.viewport()) as painter:
             painter.drawPixmap(0, 0, self._still)
-            self.paint_live(painter, look)
+            self.paint_live(painter, context)
             if self._focus_shown:
-                painter.setPen(pen(look.theme.accent, 2))
+                painter.setPen(pen(context.theme.accent, 2))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRect(self.viewport().rect().adjusted(1, 1, -1, -1))
         self.painted.emit()

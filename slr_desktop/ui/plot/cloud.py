@@ -17,7 +17,7 @@ from slr_desktop.model.errors import Progress
 from slr_desktop.model.points import Where, blocks
 from slr_desktop.model.table import NO_ROWS, Floats, Mask, Rows
 from slr_desktop.ui.plot.frame import Frame, Range
-from slr_desktop.ui.plot.layer import Look
+from slr_desktop.ui.plot.layer import PaintContext
 from slr_desktop.ui.plot.marks import RADIUS, Mark, paint_marks, radius_among
 
 MOST_MARKERS = 5_000
@@ -29,7 +29,7 @@ Locate = Callable[[Where], tuple[Floats, Floats]]
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class PointSource:
     locate: Locate
     rows: Rows | int
     """Which rows to plot, or the length of the table if all of them."""
@@ -98,9 +98,11 @@ class Markers:
     def rows_near(self, area: QRectF, locate: Locate) -> Rows | None:
         return self.points.rows
 
-    def paint(self, painter: QPainter, look: Look, mark: Mark, radius: float = RADIUS) -> None:
-        x, y = look.frame.x.drawable(self.points.x), look.frame.y.drawable(self.points.y)
-        paint_marks(painter, look, mark, x, y, min(radius, self.radius))
+    def paint(
+        self, painter: QPainter, context: PaintContext, mark: Mark, radius: float = RADIUS
+    ) -> None:
+        x, y = context.frame.x.drawable(self.points.x), context.frame.y.drawable(self.points.y)
+        paint_marks(painter, context, mark, x, y, min(radius, self.radius))
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,19 +131,21 @@ class Density:
         rows = self.witnesses.ravel()[bins]
         return np.sort(rows) if np.array_equal(_bins(self.frame, *locate(rows)), bins) else None
 
-    def paint(self, painter: QPainter, look: Look, mark: Mark, radius: float = RADIUS) -> None:
+    def paint(
+        self, painter: QPainter, context: PaintContext, mark: Mark, radius: float = RADIUS
+    ) -> None:
         # Each point covers two bins each way, so that one on its own is easy to see.
         spread = np.pad(self.counts.astype(np.float32), 1)
         spread = spread[1:] + spread[:-1]
         spread = np.maximum(spread[:, 1:] + spread[:, :-1], 0)
         levels = np.log(spread, out=np.zeros_like(spread), where=spread > 0)
         levels *= 254 / max(float(levels.max()), 3.0)
-        pixels = _colours(look, mark)[levels.astype(np.uint8) + (spread > 0)]
+        pixels = _colours(context, mark)[levels.astype(np.uint8) + (spread > 0)]
         height, width = pixels.shape
         image = QImage(pixels.data, width, height, QImage.Format.Format_ARGB32).copy()
 
         # Until a pan or zoom has been surveyed, the old image is stretched into place.
-        (old_x, old_y), (x, y), half = self.frame, look.frame, BIN_PIXELS / 2
+        (old_x, old_y), (x, y), half = self.frame, context.frame, BIN_PIXELS / 2
         across = old_x.start - half + np.array([0, width * BIN_PIXELS])
         down = old_y.end - half + np.array([0, height * BIN_PIXELS])
         left, right = x.drawable(old_x.values(across))
@@ -152,7 +156,7 @@ class Density:
 Cloud = Markers | Density
 
 
-def survey(source: Source, frame: Frame, progress: Progress) -> Cloud:
+def survey(source: PointSource, frame: Frame, progress: Progress) -> Cloud:
     shape = _shape(frame)
     counts = np.zeros(shape[0] * shape[1] + 1, np.intp)
     witnesses, seen, few = np.zeros_like(counts), 0, [NOTHING]
@@ -201,8 +205,8 @@ def _bins(frame: Frame, x: Floats, y: Floats) -> Rows:
     return (row if inside.all() else np.where(inside, row, -1)).astype(np.intp)
 
 
-def _colours(look: Look, mark: Mark) -> NDArray[np.uint32]:
-    theme = look.theme
+def _colours(context: PaintContext, mark: Mark) -> NDArray[np.uint32]:
+    theme = context.theme
     ends = {Mark.POINT: (theme.point, theme.crowd), Mark.SELECTED: (theme.moved, theme.ink)}
     sparse, dense = (np.array(QColor(end).getRgb()) for end in ends.get(mark, (theme.muted,) * 2))
     sparse[3] = 185

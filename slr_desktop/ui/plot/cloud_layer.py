@@ -17,15 +17,15 @@ from slr_desktop.ui.plot.cloud import (
     Batch,
     Cloud,
     Markers,
-    Source,
+    PointSource,
     survey,
 )
-from slr_desktop.ui.plot.layer import Layer, Look
+from slr_desktop.ui.plot.layer import Layer, PaintContext
 from slr_desktop.ui.plot.marks import RADIUS, Mark
 
 QUICK_ROWS = 200_000
 """A survey of this many rows takes a few milliseconds, so it is not worth a thread."""
-NO_POINTS = Source(lambda _: (NOTHING.x, NOTHING.y), 0)
+NO_POINTS = PointSource(lambda _: (NOTHING.x, NOTHING.y), 0)
 
 
 class CloudLayer(Layer):
@@ -40,7 +40,7 @@ class CloudLayer(Layer):
         self._stale = False
         canvas.add_layer(self)
 
-    def show(self, source: Source) -> None:
+    def show(self, source: PointSource) -> None:
         self.source = source
         self.outdate()
 
@@ -68,7 +68,7 @@ class CloudLayer(Layer):
         self.cloud = cloud
         self._canvas.repaint_still()
 
-    def adjust(self, source: Source, before: Batch) -> None:
+    def adjust(self, source: PointSource, before: Batch) -> None:
         """Follow a change to a few rows without looking at the others."""
         if self._stale or self.worker.busy or len(source) <= MOST_MARKERS:
             self.show(source)
@@ -84,7 +84,7 @@ class CloudLayer(Layer):
         rows = rows[rows < own if isinstance(own, int) else among(rows, own)]
         return Batch(rows, *self.source.locate(rows))
 
-    def paint_still(self, painter: QPainter, look: Look) -> None:
+    def paint_still(self, painter: QPainter, context: PaintContext) -> None:
         self.refresh()
         cloud = (
             self.cloud.changed(self._points(self.lifted), NOTHING)
@@ -92,7 +92,7 @@ class CloudLayer(Layer):
             else self.cloud
         )
         radius = max(self._among.cloud.radius, 3) if self._among else RADIUS
-        cloud.paint(painter, look, self._mark, radius)
+        cloud.paint(painter, context, self._mark, radius)
 
     def nearest(self, position: QPointF, reach: float) -> tuple[float, int] | None:
         """The distance and row of the point nearest to a position, if any is within reach."""
@@ -103,7 +103,7 @@ class CloudLayer(Layer):
             not self.worker.busy
             and (known := self.cloud.rows_near(near, source.locate)) is not None
         ):
-            source = Source(source.locate, known)
+            source = PointSource(source.locate, known)
         best: tuple[float, int] | None = None
         for rows, x, y in source.inside(*frame.ranges_of(near)):
             gaps = np.hypot(frame.x.pixels(x) - position.x(), frame.y.pixels(y) - position.y())

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.table import Floats, as_rows
-from slr_desktop.ui.plot.layer import Layer, Look
+from slr_desktop.ui.plot.layer import Layer, PaintContext
 from slr_desktop.ui.plot.marks import (
     Mark,
     paint_curve,
@@ -27,37 +27,37 @@ _CURVE_STEPS = 160
 _MOST_INTERVALS = 40
 
 
-def line_pen(look: Look) -> QPen:
-    return pen(look.theme.line, 2.2 * look.scale)
+def line_pen(context: PaintContext) -> QPen:
+    return pen(context.theme.line, 2.2 * context.scale)
 
 
-def ghost_pen(look: Look) -> QPen:
-    return pen(look.theme.muted, 1.4 * look.scale, Qt.PenStyle.DashLine)
+def ghost_pen(context: PaintContext) -> QPen:
+    return pen(context.theme.muted, 1.4 * context.scale, Qt.PenStyle.DashLine)
 
 
-def band_fill(look: Look, *, of_mean: bool) -> QColor:
-    return tint(look.theme.line, 0.17 if of_mean else 0.07)
+def band_fill(context: PaintContext, *, of_mean: bool) -> QColor:
+    return tint(context.theme.line, 0.17 if of_mean else 0.07)
 
 
-def band_edge(look: Look) -> QPen:
-    return pen(tint(look.theme.line, 0.55), 1, Qt.PenStyle.DashLine)
+def band_edge(context: PaintContext) -> QPen:
+    return pen(tint(context.theme.line, 0.55), 1, Qt.PenStyle.DashLine)
 
 
-def _is_straight(fit: Line, look: Look) -> bool:
-    return (fit.x.logged, fit.y.logged) == (look.frame.x.log, look.frame.y.log)
+def _is_straight(fit: Line, context: PaintContext) -> bool:
+    return (fit.x.logged, fit.y.logged) == (context.frame.x.log, context.frame.y.log)
 
 
-def _across(fit: Line, look: Look) -> Floats:
-    axis = look.frame.x
+def _across(fit: Line, context: PaintContext) -> Floats:
+    axis = context.frame.x
     return np.linspace(
-        axis.start, axis.end, _BAND_STEPS if _is_straight(fit, look) else _CURVE_STEPS
+        axis.start, axis.end, _BAND_STEPS if _is_straight(fit, context) else _CURVE_STEPS
     )
 
 
-def paint_fit(painter: QPainter, look: Look, fit: Line, with_pen: QPen) -> None:
-    across = _across(fit, look)
-    down = look.frame.y.drawable(fit.fitted(look.frame.x.values(across)))
-    if _is_straight(fit, look) and np.abs(down).max() < 10 * look.frame.y.start:
+def paint_fit(painter: QPainter, context: PaintContext, fit: Line, with_pen: QPen) -> None:
+    across = _across(fit, context)
+    down = context.frame.y.drawable(fit.fitted(context.frame.x.values(across)))
+    if _is_straight(fit, context) and np.abs(down).max() < 10 * context.frame.y.start:
         across, down = across[[0, -1]], down[[0, -1]]
     paint_curve(painter, across, down, with_pen)
 
@@ -82,25 +82,25 @@ class LineLayer(Layer):
         unknown = result.settings.weighting.needs_column and not (asked.new_weight or asked.new_sd)
         return result.settings.views.mean_band, result.settings.views.new_band and not unknown
 
-    def paint_live(self, painter: QPainter, look: Look) -> None:
+    def paint_live(self, painter: QPainter, context: PaintContext) -> None:
         result = self._session.result
         if not self.shown:
             return
         if result.fit is not None and self._session.awake and any(self.bands()):
-            self._paint_bands(painter, look, _across(result.fit, look))
+            self._paint_bands(painter, context, _across(result.fit, context))
         if result.before is not None:
-            paint_fit(painter, look, result.before, ghost_pen(look))
+            paint_fit(painter, context, result.before, ghost_pen(context))
         if result.fit is not None:
-            paint_fit(painter, look, result.fit, line_pen(look))
+            paint_fit(painter, context, result.fit, line_pen(context))
         if self._session.awake:
-            self._paint_predictions(painter, look)
+            self._paint_predictions(painter, context)
 
-    def _paint_bands(self, painter: QPainter, look: Look, across: Floats) -> None:
-        limits = self._session.result.predict(look.frame.x.values(across))
+    def _paint_bands(self, painter: QPainter, context: PaintContext, across: Floats) -> None:
+        limits = self._session.result.predict(context.frame.x.values(across))
         if limits is None:
             return
         ends = [limits.mean_low, limits.mean_high, limits.new_low, limits.new_high]
-        mean_low, mean_high, new_low, new_high = look.frame.y.drawable(np.array(ends))
+        mean_low, mean_high, new_low, new_high = context.frame.y.drawable(np.array(ends))
         mean_shown, new_shown = self.bands()
         for shown, low, high, of_mean in (
             (new_shown, new_low, new_high, False),
@@ -111,7 +111,7 @@ class LineLayer(Layer):
                 continue
             x, low, high = across[known], low[known], high[known]
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(band_fill(look, of_mean=of_mean))
+            painter.setBrush(band_fill(context, of_mean=of_mean))
             # The fills are faint, so smoothing their edges would cost time and show nothing.
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.drawPolygon(
@@ -119,28 +119,28 @@ class LineLayer(Layer):
             )
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for edge in () if of_mean else (low, high):
-                paint_curve(painter, x, edge, band_edge(look))
+                paint_curve(painter, x, edge, band_edge(context))
 
-    def _paint_predictions(self, painter: QPainter, look: Look) -> None:
+    def _paint_predictions(self, painter: QPainter, context: PaintContext) -> None:
         predictions = self._session.result.on_plot.predictions
         if not predictions:
             return
-        frame = look.frame
+        frame = context.frame
         x, y = frame.x.drawable(predictions.x), frame.y.drawable(predictions.y)
         if len(x) == 1 and not np.isnan(x + y).any():
-            painter.setPen(pen(look.theme.prediction, 1, Qt.PenStyle.DotLine))
+            painter.setPen(pen(context.theme.prediction, 1, Qt.PenStyle.DotLine))
             painter.drawLine(QLineF(x[0], frame.y.start, x[0], y[0]))
             painter.drawLine(QLineF(frame.x.start, y[0], x[0], y[0]))
         if len(x) <= _MOST_INTERVALS:
             low, high = frame.y.drawable(np.array([predictions.new_low, predictions.new_high]))
             bars = np.column_stack([x, low, x, high])
-            painter.setPen(pen(look.theme.prediction, 1.5 * look.scale))
+            painter.setPen(pen(context.theme.prediction, 1.5 * context.scale))
             for bar in bars[~np.isnan(bars).any(axis=1)].tolist():
                 painter.drawLine(QLineF(*bar))
         # Marks that fall on the same pixel column would only cover each other.
         _, apart = np.unique(np.rint(x / 2), return_index=True)
         paint_marks(
-            painter, look, Mark.PREDICTION, x[apart], y[apart], radius_among(4 * len(apart))
+            painter, context, Mark.PREDICTION, x[apart], y[apart], radius_among(4 * len(apart))
         )
 
 
@@ -153,7 +153,7 @@ class MovesLayer(Layer):
         self._session = session
         self._home = (0.0, 0.0)
 
-    def paint_still(self, painter: QPainter, look: Look) -> None:
+    def paint_still(self, painter: QPainter, context: PaintContext) -> None:
         points, held = self._session.points, self._session.result.held
         rows = points.displaced_rows()
         if held is not None:
@@ -162,29 +162,29 @@ class MovesLayer(Layer):
             self._home = home.x[0], home.y[0]
         if len(rows):
             was, now = points.as_entered(rows).at(), points.at(rows)
-            _paint_moves(painter, look, np.array([was.x, now.x]), np.array([was.y, now.y]))
+            _paint_moves(painter, context, np.array([was.x, now.x]), np.array([was.y, now.y]))
 
-    def paint_live(self, painter: QPainter, look: Look) -> None:
+    def paint_live(self, painter: QPainter, context: PaintContext) -> None:
         result = self._session.result
         if (held := result.held) is None:
             return
-        at = look.frame.point(held.x, held.y)
+        at = context.frame.point(held.x, held.y)
         if (held.x, held.y) == self._home:
-            paint_mark(painter, look, Mark.POINT, at)
+            paint_mark(painter, context, Mark.POINT, at)
         else:
             x, y = self._home
-            _paint_moves(painter, look, np.array([[x], [held.x]]), np.array([[y], [held.y]]))
-        paint_mark(painter, look, Mark.SELECTED, at)
-        if look.frame.rect.contains(at):
-            paint_label(painter, look, f"{result.x.text(held.x)},  {result.y.text(held.y)}", at)
+            _paint_moves(painter, context, np.array([[x], [held.x]]), np.array([[y], [held.y]]))
+        paint_mark(painter, context, Mark.SELECTED, at)
+        if context.frame.rect.contains(at):
+            paint_label(painter, context, f"{result.x.text(held.x)},  {result.y.text(held.y)}", at)
 
 
-def _paint_moves(painter: QPainter, look: Look, x: Floats, y: Floats) -> None:
+def _paint_moves(painter: QPainter, context: PaintContext, x: Floats, y: Floats) -> None:
     """`x` and `y` hold a row of entered values and a row of moved ones."""
-    x, y = look.frame.x.drawable(x), look.frame.y.drawable(y)
-    painter.setPen(pen(look.theme.moved, 1, Qt.PenStyle.DotLine))
+    x, y = context.frame.x.drawable(x), context.frame.y.drawable(y)
+    painter.setPen(pen(context.theme.moved, 1, Qt.PenStyle.DotLine))
     trails = np.column_stack([x[0], y[0], x[1], y[1]])
     for trail in trails[~np.isnan(trails).any(axis=1)].tolist():
         painter.drawLine(QLineF(*trail))
-    paint_marks(painter, look, Mark.GHOST, x[0], y[0])
-    paint_marks(painter, look, Mark.MOVED, x[1], y[1])
+    paint_marks(painter, context, Mark.GHOST, x[0], y[0])
+    paint_marks(painter, context, Mark.MOVED, x[1], y[1])

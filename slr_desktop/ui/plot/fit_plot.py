@@ -13,11 +13,11 @@ from slr_desktop.model import edits
 from slr_desktop.model.numbers import DAY
 from slr_desktop.model.points import Status, blocks
 from slr_desktop.model.table import Kind, as_rows
+from slr_desktop.model.text.wording import STATUS_REASONS
 from slr_desktop.model.variable import Variable
-from slr_desktop.model.wording import STATUS_REASONS
 from slr_desktop.ui.plot.fit_view import FitView
 from slr_desktop.ui.plot.frame import Axis, Frame
-from slr_desktop.ui.plot.layer import Gesture, Look
+from slr_desktop.ui.plot.layer import Gesture, PaintContext
 from slr_desktop.ui.plot.ticks import round_step
 from slr_desktop.ui.session import Session
 
@@ -163,12 +163,12 @@ class FitPlot(FitView):
         if math.isfinite(right + down) and not self.frame.rect.contains(self.point_of(row)):
             self.set_frame(Frame(x.panned(float(right)), y.panned(float(down))))
 
-    def paint_still(self, painter: QPainter, look: Look) -> None:
-        super().paint_still(painter, look)
+    def paint_still(self, painter: QPainter, context: PaintContext) -> None:
+        super().paint_still(painter, context)
         if not len(self.session.table) and not self.legend_entries():
-            painter.setFont(look.font)
-            painter.setPen(QColor(look.theme.muted))
-            painter.drawText(look.frame.rect, Qt.AlignmentFlag.AlignCenter, _INVITATION)
+            painter.setFont(context.font)
+            painter.setPen(QColor(context.theme.muted))
+            painter.drawText(context.frame.rect, Qt.AlignmentFlag.AlignCenter, _INVITATION)
 
 
 class _PointDrag(Gesture):

@@ -11,16 +11,16 @@ import numpy as np
 from PySide6.QtCore import QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QMouseEvent, QPainter
 
-from slr_desktop.model.equation import equation_text
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import level_text
 from slr_desktop.model.points import Chunk, Points, Status, Where
 from slr_desktop.model.table import NO_ROWS, Floats, Kind, Rows, as_rows
-from slr_desktop.model.wording import MEAN_BAND, NEW_BAND
-from slr_desktop.ui.plot.cloud import Batch, Source
+from slr_desktop.model.text.equation import equation_text
+from slr_desktop.model.text.wording import MEAN_BAND, NEW_BAND
+from slr_desktop.ui.plot.cloud import Batch, PointSource
 from slr_desktop.ui.plot.cloud_layer import CloudLayer
 from slr_desktop.ui.plot.fit_layers import LineLayer, MovesLayer, ghost_pen
-from slr_desktop.ui.plot.layer import Look
+from slr_desktop.ui.plot.layer import PaintContext
 from slr_desktop.ui.plot.legend import (
     Entry,
     band_swatch,
@@ -86,7 +86,7 @@ class FitView(ScatterPlot):
 
     def _read_table(self, change: Change | None = None) -> None:
         points, result = self.session.points.view(), self.session.result
-        used = Source(partial(_locate_used, points), len(points))
+        used = PointSource(partial(_locate_used, points), len(points))
         if change is not None and change.rows is not None and change.before is not None:
             self.dots.adjust(used, Batch(change.rows, *_used(change.before)))
             unused = change.rows[np.isin(points.at(change.rows).status, _UNUSED)]
@@ -97,11 +97,11 @@ class FitView(ScatterPlot):
             self.dots.show(used)
             any_unused = any(result.counts[status] for status in _UNUSED)
             self._unused = points.rows(*_UNUSED) if any_unused else NO_ROWS
-        self._crosses.show(Source(partial(_locate, points), self._unused))
+        self._crosses.show(PointSource(partial(_locate, points), self._unused))
         drawn = (
             np.setdiff1d(points.drawn_rows(), points.displaced_rows()) if result.drawn else NO_ROWS
         )
-        self._triangles.show(Source(used.locate, drawn))
+        self._triangles.show(PointSource(used.locate, drawn))
         self.set_locator(partial(_locate, points), len(points))
 
         x, y, settings = result.x, result.y, result.settings
@@ -246,32 +246,38 @@ class FitView(ScatterPlot):
 
     def _legend_room(self) -> float:
         # Two lines at least, so that the entries a drag adds do not move the axes.
-        needed = legend_height(self._legend, self.look, self.width() - 2 * _LEGEND_SIDE)
+        needed = legend_height(self._legend, self.context, self.width() - 2 * _LEGEND_SIDE)
         return max(needed, 2 * QFontMetricsF(self.font()).height() + 2)
 
     def margins(self) -> QMarginsF:
         line = QFontMetricsF(self.font()).height()
         return QMarginsF(8, (3.6 if self.caption else 2.1) * line, 18, self._legend_room() + 12)
 
-    def paint_still(self, painter: QPainter, look: Look) -> None:
-        super().paint_still(painter, look)
+    def paint_still(self, painter: QPainter, context: PaintContext) -> None:
+        super().paint_still(painter, context)
         top = self.height() - self._legend_room() - 6
         area = QRectF(_LEGEND_SIDE, top, self.width() - 2 * _LEGEND_SIDE, self._legend_room())
-        paint_legend(painter, look, self._legend, area)
-        self._paint_heading(painter, look, self.caption, 1.5, look.theme.ink, 1.25)
+        paint_legend(painter, context, self._legend, area)
+        self._paint_heading(painter, context, self.caption, 1.5, context.theme.ink, 1.25)
 
-    def paint_live(self, painter: QPainter, look: Look) -> None:
-        super().paint_live(painter, look)
+    def paint_live(self, painter: QPainter, context: PaintContext) -> None:
+        super().paint_live(painter, context)
         result = self.session.result
         if result.fit is not None and self.line.shown:
             text = equation_text(result.fit, padded=result.held is not None)
-            self._paint_heading(painter, look, text, 0, look.theme.line, 1.05)
+            self._paint_heading(painter, context, text, 0, context.theme.line, 1.05)
 
     def _paint_heading(
-        self, painter: QPainter, look: Look, text: str, lines_up: float, colour: str, size: float
+        self,
+        painter: QPainter,
+        context: PaintContext,
+        text: str,
+        lines_up: float,
+        colour: str,
+        size: float,
     ) -> None:
-        area, line = look.frame.rect, QFontMetricsF(look.font).height()
-        font = scaled_font(look.font, size, bold=True)
+        area, line = context.frame.rect, QFontMetricsF(context.font).height()
+        font = scaled_font(context.font, size, bold=True)
         # Cutting an equation short would make it wrong, so a long one gets smaller type.
         if (width := QFontMetricsF(font).horizontalAdvance(text)) > area.width():
             font = scaled_font(font, 0.97 * area.width() / width)

@@ -11,7 +11,7 @@ from slr_desktop.ui.plot.frame import Frame
 from slr_desktop.ui.theme import Theme
 
 
-class Look(NamedTuple):
+class PaintContext(NamedTuple):
     frame: Frame
     theme: Theme
     font: QFont
@@ -34,10 +34,10 @@ class Layer:
 
     depth = 0
 
-    def paint_still(self, painter: QPainter, look: Look) -> None:
+    def paint_still(self, painter: QPainter, context: PaintContext) -> None:
         """Cached until the canvas is told to `repaint_still`."""
 
-    def paint_live(self, painter: QPainter, look: Look) -> None:
+    def paint_live(self, painter: QPainter, context: PaintContext) -> None:
         """Painted on every frame, above all still painting."""
 
     def press(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> Gesture | None:

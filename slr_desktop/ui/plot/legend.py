@@ -7,10 +7,10 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from slr_desktop.ui.plot.fit_layers import band_edge, band_fill
-from slr_desktop.ui.plot.layer import Look
+from slr_desktop.ui.plot.layer import PaintContext
 from slr_desktop.ui.plot.marks import Mark, paint_mark
 
-Swatch = Callable[[QPainter, Look, QRectF], None]
+Swatch = Callable[[QPainter, PaintContext, QRectF], None]
 
 
 class Entry(NamedTuple):
@@ -18,22 +18,22 @@ class Entry(NamedTuple):
     swatch: Swatch
 
 
-def line_swatch(pen_for: Callable[[Look], QPen]) -> Swatch:
-    def paint(painter: QPainter, look: Look, box: QRectF) -> None:
-        painter.setPen(pen_for(look))
+def line_swatch(pen_for: Callable[[PaintContext], QPen]) -> Swatch:
+    def paint(painter: QPainter, context: PaintContext, box: QRectF) -> None:
+        painter.setPen(pen_for(context))
         painter.drawLine(QLineF(box.left(), box.center().y(), box.right(), box.center().y()))
 
     return paint
 
 
 def band_swatch(*, of_mean: bool) -> Swatch:
-    def paint(painter: QPainter, look: Look, box: QRectF) -> None:
+    def paint(painter: QPainter, context: PaintContext, box: QRectF) -> None:
         box = box.adjusted(0, 2.5, 0, -2.5)
-        painter.fillRect(box, band_fill(look, of_mean=False))
+        painter.fillRect(box, band_fill(context, of_mean=False))
         if of_mean:
-            painter.fillRect(box, band_fill(look, of_mean=True))
+            painter.fillRect(box, band_fill(context, of_mean=True))
         else:
-            painter.setPen(band_edge(look))
+            painter.setPen(band_edge(context))
             painter.drawLine(box.topLeft(), box.topRight())
             painter.drawLine(box.bottomLeft(), box.bottomRight())
 
@@ -41,14 +41,16 @@ def band_swatch(*, of_mean: bool) -> Swatch:
 
 
 def mark_swatch(mark: Mark) -> Swatch:
-    def paint(painter: QPainter, look: Look, box: QRectF) -> None:
-        paint_mark(painter, look, mark, box.center())
+    def paint(painter: QPainter, context: PaintContext, box: QRectF) -> None:
+        paint_mark(painter, context, mark, box.center())
 
     return paint
 
 
-def _flow(entries: list[Entry], look: Look, width: float) -> Iterator[tuple[Entry, QRectF]]:
-    metrics = QFontMetricsF(look.font)
+def _flow(
+    entries: list[Entry], context: PaintContext, width: float
+) -> Iterator[tuple[Entry, QRectF]]:
+    metrics = QFontMetricsF(context.font)
     line, left, top = metrics.height(), 0.0, 0.0
     for entry in entries:
         needed = 1.6 * line + metrics.horizontalAdvance(entry.text)
@@ -58,18 +60,20 @@ def _flow(entries: list[Entry], look: Look, width: float) -> Iterator[tuple[Entr
         left += needed + line
 
 
-def legend_height(entries: list[Entry], look: Look, width: float) -> float:
-    return max((box.bottom() for _, box in _flow(entries, look, width)), default=0)
+def legend_height(entries: list[Entry], context: PaintContext, width: float) -> float:
+    return max((box.bottom() for _, box in _flow(entries, context, width)), default=0)
 
 
-def paint_legend(painter: QPainter, look: Look, entries: list[Entry], area: QRectF) -> None:
+def paint_legend(
+    painter: QPainter, context: PaintContext, entries: list[Entry], area: QRectF
+) -> None:
     painter.save()
-    painter.setFont(look.font)
+    painter.setFont(context.font)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for entry, box in _flow(entries, look, area.width()):
+    for entry, box in _flow(entries, context, area.width()):
         box.translate(area.topLeft())
         line = box.height()
-        entry.swatch(painter, look, QRectF(box.left(), box.top(), 1.25 * line, line))
-        painter.setPen(QColor(look.theme.muted))
+        entry.swatch(painter, context, QRectF(box.left(), box.top(), 1.25 * line, line))
+        painter.setPen(QColor(context.theme.muted))
         painter.drawText(box.adjusted(1.6 * line, 0, 0, 0), Qt.AlignmentFlag.AlignLeft, entry.text)
     painter.restore()

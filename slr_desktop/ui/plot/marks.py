@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from slr_desktop.model.table import Floats
-from slr_desktop.ui.plot.layer import Look
+from slr_desktop.ui.plot.layer import PaintContext
 from slr_desktop.ui.theme import Theme, tint
 
 RADIUS = 4.6
@@ -51,9 +51,14 @@ def radius_among(count: int) -> float:
 
 
 def paint_marks(
-    painter: QPainter, look: Look, mark: Mark, x: Floats, y: Floats, radius: float = RADIUS
+    painter: QPainter,
+    context: PaintContext,
+    mark: Mark,
+    x: Floats,
+    y: Floats,
+    radius: float = RADIUS,
 ) -> None:
-    shape, outline, fill = _style(look.theme, look.scale, mark, radius * look.scale)
+    shape, outline, fill = _style(context.theme, context.scale, mark, radius * context.scale)
     known = ~(np.isnan(x) | np.isnan(y))
     x, y = x[known], y[known]
     if len(x) >= _STAMPED_FROM and painter.paintEngine().type() == QPaintEngine.Type.Raster:
@@ -65,8 +70,8 @@ def paint_marks(
         painter.drawPath(shape.translated(left, top))
 
 
-def paint_mark(painter: QPainter, look: Look, mark: Mark, at: QPointF) -> None:
-    paint_marks(painter, look, mark, np.array([at.x()]), np.array([at.y()]))
+def paint_mark(painter: QPainter, context: PaintContext, mark: Mark, at: QPointF) -> None:
+    paint_marks(painter, context, mark, np.array([at.x()]), np.array([at.y()]))
 
 
 def _stamp(
@@ -124,9 +129,9 @@ def _style(
             return shape, pen(theme.prediction, radius / 2.3), QColor(theme.paper)
 
 
-def paint_label(painter: QPainter, look: Look, text: str, beside: QPointF) -> None:
+def paint_label(painter: QPainter, context: PaintContext, text: str, beside: QPointF) -> None:
     """A small box of text near a point, kept inside the axes."""
-    area, gap = look.frame.rect, 12 * look.scale
+    area, gap = context.frame.rect, 12 * context.scale
     box = painter.boundingRect(QRectF(0, 0, area.width() - 20, 0), Qt.TextFlag.TextWordWrap, text)
     box.adjust(-6, -4, 6, 4)
     box.moveBottomLeft(beside + QPointF(gap, -gap))
@@ -134,8 +139,8 @@ def paint_label(painter: QPainter, look: Look, text: str, beside: QPointF) -> No
         box.moveLeft(max(beside.x() - gap - box.width(), area.left() + 1))
     if box.top() < area.top():
         box.moveTop(beside.y() + gap)
-    painter.setPen(pen(tint(look.theme.muted, 0.6), 1))
-    painter.setBrush(tint(look.theme.paper, 0.94))
+    painter.setPen(pen(tint(context.theme.muted, 0.6), 1))
+    painter.setBrush(tint(context.theme.paper, 0.94))
     painter.drawRoundedRect(box, 4, 4)
-    painter.setPen(QColor(look.theme.ink))
+    painter.setPen(QColor(context.theme.ink))
     painter.drawText(box.adjusted(6, 4, 0, 0), Qt.TextFlag.TextWordWrap, text)

@@ -9,9 +9,9 @@ from PySide6.QtGui import QKeyEvent, QPainter
 from slr_desktop.model.numbers import cell_text
 from slr_desktop.model.table import NO_ROWS, Floats, as_rows
 from slr_desktop.ui.plot.canvas import Canvas
-from slr_desktop.ui.plot.cloud import Locate, Source
+from slr_desktop.ui.plot.cloud import Locate, PointSource
 from slr_desktop.ui.plot.cloud_layer import NO_POINTS, CloudLayer
-from slr_desktop.ui.plot.layer import Gesture, Layer, Look
+from slr_desktop.ui.plot.layer import Gesture, Layer, PaintContext
 from slr_desktop.ui.plot.marks import Mark, paint_label, paint_mark, pen
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.theme import tint
@@ -43,7 +43,7 @@ class ScatterPlot(Canvas):
 
     def show_points(self, locate: Locate, count: int) -> None:
         """Plot the first `count` rows where `locate` puts them."""
-        self.dots.show(Source(locate, count))
+        self.dots.show(PointSource(locate, count))
         self.set_locator(locate, count)
 
     def set_locator(self, locate: Locate, count: int) -> None:
@@ -53,7 +53,9 @@ class ScatterPlot(Canvas):
 
     def _show_selection(self) -> None:
         selection = self.session.selection
-        self._rings.show(Source(self._locate, selection[: np.searchsorted(selection, self._count)]))
+        self._rings.show(
+            PointSource(self._locate, selection[: np.searchsorted(selection, self._count)])
+        )
 
     def _outdate_clouds(self) -> None:
         for cloud in self.clouds:
@@ -76,7 +78,7 @@ class ScatterPlot(Canvas):
         return self.frame.point(x[0], y[0])
 
     def row_at(self, position: QPointF) -> int | None:
-        reach = REACH * self.look.scale
+        reach = REACH * self.context.scale
         found = [layer.nearest(position, reach) for layer in self.pickable]
         best = min(filter(None, found), default=None)
         if best is None:
@@ -127,16 +129,16 @@ class _Pointer(Layer):
         self.row: int | None = None
         self.box: QRectF | None = None
 
-    def paint_live(self, painter: QPainter, look: Look) -> None:
+    def paint_live(self, painter: QPainter, context: PaintContext) -> None:
         if self.box is not None:
-            painter.setPen(pen(look.theme.accent, 1))
-            painter.setBrush(tint(look.theme.accent, 0.1))
+            painter.setPen(pen(context.theme.accent, 1))
+            painter.setBrush(tint(context.theme.accent, 0.1))
             painter.drawRect(self.box)
         elif self.row is not None and self._plot.gesture is None:
             at = self._plot.point_of(self.row)
-            if look.frame.rect.contains(at):
-                paint_mark(painter, look, Mark.SELECTED, at)
-                paint_label(painter, look, self._plot.describe(self.row), at)
+            if context.frame.rect.contains(at):
+                paint_mark(painter, context, Mark.SELECTED, at)
+                paint_label(painter, context, self._plot.describe(self.row), at)
 
 
 class _Selecting(Layer):

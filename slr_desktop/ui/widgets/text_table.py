@@ -103,7 +103,7 @@ class TextTableView(PaintedTable):
 
     def copy(self) -> None:
         """Copies the whole table, as cells for a spreadsheet."""
-        rows = [self._model.header] * any(self._model.header) + self.texts()
+        rows = ([self._model.header] if any(self._model.header) else []) + self.texts()
         lines = ("\t".join(map(_for_clipboard, row)) for row in rows)
         QGuiApplication.clipboard().setText("\n".join(lines))
 

@@ -4,7 +4,7 @@ import io
 from typing import BinaryIO
 
 from slr_desktop.formats.exports import listings
-from slr_desktop.formats.exports.subject import Subject
+from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.formats.exports.workbook.book import Book
 from slr_desktop.formats.exports.workbook.chart import add_chart
 from slr_desktop.formats.exports.workbook.fit_sheet import write_fit
@@ -13,19 +13,19 @@ from slr_desktop.formats.exports.workbook.rows import add_listing, copy_with_row
 from slr_desktop.model.errors import Progress
 
 
-def write_workbook(file: BinaryIO, subject: Subject, progress: Progress) -> None:
-    data = listings.data(subject)
-    book = Book(frame := io.BytesIO(), subject.heading)
+def write_workbook(file: BinaryIO, exported: ExportedFit, progress: Progress) -> None:
+    data = listings.data(exported)
+    book = Book(frame := io.BytesIO(), exported.heading)
     front = book.sheet("Fit")
     notes = []
     if (count := len(sheets_for(data))) > 1:
         notes.append(f"The {data.length:,} rows of data run on over {count} sheets.")
-    formulas, chart_row = write_fit(book, front, subject, notes)
-    write_predictions(book, subject, formulas, progress)
+    formulas, chart_row = write_fit(book, front, exported, notes)
+    write_predictions(book, exported, formulas, progress)
     parts = []
-    if subject.result.estimates:
-        parts += add_listing(book, "x from y", listings.inverse_predictions(subject))
+    if exported.result.estimates:
+        parts += add_listing(book, "x from y", listings.inverse_predictions(exported))
     parts += add_listing(book, "Data", data)
-    front.insert_chart(chart_row, 0, add_chart(book, subject, formulas))
+    front.insert_chart(chart_row, 0, add_chart(book, exported, formulas))
     book.workbook.close()
     copy_with_rows(frame, file, parts, progress)

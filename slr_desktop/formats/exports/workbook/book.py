@@ -75,7 +75,7 @@ def check_length(text: str) -> str:
 
 def write_text(sheet: Sheet, row: int, column: int, text: str, style: Format = None) -> None:
     # XlsxWriter would pass text between these two tags on as raw XML.
-    guard = " " * (text.startswith("<r>") and text.endswith("</r>"))
+    guard = " " if text.startswith("<r>") and text.endswith("</r>") else ""
     sheet.write_string(row, column, check_length(text + guard), style)
 
 

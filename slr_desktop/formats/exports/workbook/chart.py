@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from slr_desktop.formats.exports.subject import Subject
+from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.formats.exports.workbook.axes import axis
 from slr_desktop.formats.exports.workbook.book import Book, number_format, serials, write_text
 from slr_desktop.formats.exports.workbook.formulas import Formulas
@@ -13,7 +13,7 @@ from slr_desktop.formats.exports.workbook.predictions import answers_at
 from slr_desktop.model.numbers import UNDEFINED, level_text
 from slr_desktop.model.points import Status
 from slr_desktop.model.table import Rows
-from slr_desktop.model.wording import MEAN_BAND, NEW_BAND
+from slr_desktop.model.text.wording import MEAN_BAND, NEW_BAND
 
 MOST_POINTS = 5_000
 _SHEET = "Chart data"
@@ -29,14 +29,14 @@ _MARKERS = {
 _CURVE_COLUMNS = 7
 
 
-def add_chart(book: Book, subject: Subject, formulas: Formulas) -> Any:
-    fit, sheet = subject.fit, book.sheet(_SHEET)
+def add_chart(book: Book, exported: ExportedFit, formulas: Formulas) -> Any:
+    fit, sheet = exported.fit, book.sheet(_SHEET)
     chart = book.workbook.add_chart({"type": "scatter"})
-    asked = subject.result.questions.x
-    asked = asked[np.isfinite(subject.predict(asked).y)]
-    reach = np.concatenate([subject.x_range, asked])
+    asked = exported.result.questions.x
+    asked = asked[np.isfinite(exported.predict(asked).y)]
+    reach = np.concatenate([exported.x_range, asked])
     across = (np.geomspace if fit.x.logged else np.linspace)(reach.min(), reach.max(), _STEPS)
-    answers = answers_at(subject, across)
+    answers = answers_at(exported, across)
     heights = fit.fitted(across)
     x_style = book.style(num_format=number_format(across, fit.x.kind))
     y_style = book.style(num_format=number_format(heights, fit.y.kind))
@@ -50,7 +50,7 @@ def add_chart(book: Book, subject: Subject, formulas: Formulas) -> Any:
         ranges = {"categories": [_SHEET, 1, x, count, x], "values": [_SHEET, 1, y, count, y]}
         chart.add_series({"name": [_SHEET, 0, y], **ranges, **look})
 
-    groups = _groups(subject) | ({"predictions": np.arange(len(asked))} if len(asked) else {})
+    groups = _groups(exported) | ({"predictions": np.arange(len(asked))} if len(asked) else {})
     for index, (name, rows) in enumerate(groups.items()):
         shape, colour = _MARKERS[name]
         predicted, column = name == "predictions", _CURVE_COLUMNS + 3 * index
@@ -63,7 +63,7 @@ def add_chart(book: Book, subject: Subject, formulas: Formulas) -> Any:
                 formula = formulas.heights(xl_rowcol_to_cell(row, column))[0]
                 sheet.write_formula(row, column + 1, f"={formula}", y_style, value)
         else:
-            x, y, _, _ = subject.points.at(rows)
+            x, y, _, _ = exported.points.at(rows)
             sheet.write_column(1, column + 1, serials(y, fit.y.kind).tolist(), y_style)
         sheet.write_column(1, column, serials(x, fit.x.kind).tolist(), x_style)
         seen_x.append(x)
@@ -96,7 +96,7 @@ def add_chart(book: Book, subject: Subject, formulas: Formulas) -> Any:
             repeated.append(len(chart.series))
         line = {"color": _LINE, "width": 1 if index else 2, "dash_type": dash}
         add_series(name, 0, index + 1, _STEPS, line=line, marker={"type": "none"})
-    limits = subject.predict(across)
+    limits = exported.predict(across)
     seen_y += [limits.mean_low, limits.mean_high, limits.new_low, limits.new_high]
 
     # By reference, since XlsxWriter would read a name that starts with = as a formula.
@@ -110,8 +110,8 @@ def add_chart(book: Book, subject: Subject, formulas: Formulas) -> Any:
     return chart
 
 
-def _groups(subject: Subject) -> dict[str, Rows]:
-    points = subject.points
+def _groups(exported: ExportedFit) -> dict[str, Rows]:
+    points = exported.points
     used = points.rows(Status.USED)
     moved = np.isin(used, points.displaced_rows())
     drawn = points.table.drawn[used] & ~moved

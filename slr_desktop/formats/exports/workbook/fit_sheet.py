@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from slr_desktop.formats.exports.equations import anchor
-from slr_desktop.formats.exports.subject import Subject, one_line
+from slr_desktop.formats.exports.exported_fit import ExportedFit, one_line
 from slr_desktop.formats.exports.workbook.book import (
     Book,
     Sheet,
@@ -14,35 +14,37 @@ from slr_desktop.formats.exports.workbook.book import (
     write_text,
 )
 from slr_desktop.formats.exports.workbook.formulas import Formulas
-from slr_desktop.model.equation import equation_text
 from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.numbers import level_text, share
 from slr_desktop.model.table import Kind
-from slr_desktop.model.text_tables import coefficient_table, shown_measures
+from slr_desktop.model.text.equation import equation_text
+from slr_desktop.model.text.fit_tables import coefficient_table, shown_measures
 from slr_desktop.model.variable import Variable
 
 _FIRST_WIDTH, _WIDTH, _COLUMNS = 26, 13, 7
 _ALL_WIDTH = _FIRST_WIDTH + (_COLUMNS - 1) * _WIDTH
 
 
-class _Entry(NamedTuple):
+class _NamedCell(NamedTuple):
     key: str
     label: str
     value: float | None
     form: str = ""
 
 
-def write_fit(book: Book, sheet: Sheet, subject: Subject, notes: list[str]) -> tuple[Formulas, int]:
+def write_fit(
+    book: Book, sheet: Sheet, exported: ExportedFit, notes: list[str]
+) -> tuple[Formulas, int]:
     """Returns formulas on the sheet's cells, and the first free row."""
-    fit = subject.fit
+    fit = exported.fit
     sheet.hide_gridlines(2)
     sheet.set_column(0, 0, _FIRST_WIDTH)
     sheet.set_column(1, _COLUMNS - 1, _WIDTH)
-    book.across(sheet, 0, subject.heading, _COLUMNS, _ALL_WIDTH, bold=True, font_size=15)
+    book.across(sheet, 0, exported.heading, _COLUMNS, _ALL_WIDTH, bold=True, font_size=15)
     equation = one_line(equation_text(fit))
     book.across(sheet, 1, equation, _COLUMNS, _ALL_WIDTH, bold=True, font_size=12)
-    source = subject.source and f"Data: {one_line(subject.source)}"
-    paragraphs = list(filter(None, [source, *subject.statement(), *subject.line_notes, *notes]))
+    source = exported.source and f"Data: {one_line(exported.source)}"
+    paragraphs = list(filter(None, [source, *exported.statement(), *exported.line_notes, *notes]))
     for row, text in enumerate(paragraphs, 2):
         book.paragraph(sheet, row, text, _COLUMNS, _ALL_WIDTH)
 
@@ -60,7 +62,7 @@ def write_fit(book: Book, sheet: Sheet, subject: Subject, notes: list[str]) -> t
             book.value(sheet, row, column, value, "")
 
     row += 2
-    measures, ingredients = _measures(subject), _ingredients(subject)
+    measures, ingredients = _measures(exported), _ingredients(exported)
     for title, quantities, first, last in (
         ("Quality of the fit", measures, 0, 1),
         ("Used by the formulas", ingredients, 3, 6),
@@ -73,10 +75,12 @@ def write_fit(book: Book, sheet: Sheet, subject: Subject, notes: list[str]) -> t
     return Formulas(fit, cells), row + max(len(measures), len(ingredients)) + 2
 
 
-def _measures(subject: Subject) -> list[_Entry]:
+def _measures(exported: ExportedFit) -> list[_NamedCell]:
     return [
-        _Entry(each.key, each.label, each.value, _share_format(each.value) if each.is_share else "")
-        for each in shown_measures(subject.fit)
+        _NamedCell(
+            each.key, each.label, each.value, _share_format(each.value) if each.is_share else ""
+        )
+        for each in shown_measures(exported.fit)
     ]
 
 
@@ -86,10 +90,10 @@ def _share_format(value: float | None) -> str:
     return "0." + "0" * decimals if value and 0.999 < abs(value) < 1 else ""
 
 
-def _ingredients(subject: Subject) -> list[_Entry]:
-    fit = subject.fit
+def _ingredients(exported: ExportedFit) -> list[_NamedCell]:
+    fit = exported.fit
     x = "ln x" if fit.x.logged else {Kind.DATE: "days", Kind.TIME: "seconds"}.get(fit.x.kind, "x")
-    low, high = subject.x_range
+    low, high = exported.x_range
     found = [_in_units("low", "Lowest x", low, fit.x), _in_units("high", "Highest x", high, fit.x)]
     for name, variable in (("x", fit.x), ("y", fit.y)):
         if variable.kind is Kind.DATE:
@@ -97,24 +101,24 @@ def _ingredients(subject: Subject) -> list[_Entry]:
             found.append(_in_units(f"{name}_origin", label, variable.origin, variable))
     start, height = anchor(fit)
     if start:
-        found.append(_Entry("start", f"Start of the line ({x})", start, "0.000000"))
-        found.append(_Entry("height", "Height of the line there", height))
+        found.append(_NamedCell("start", f"Start of the line ({x})", start, "0.000000"))
+        found.append(_NamedCell("height", "Height of the line there", height))
     if not isinstance(fit, Fit) or not fit.df:
         return found
     level = level_text(fit.settings.level)
-    found.append(_Entry("t", f"t for {level}, {fit.df:,} degrees of freedom", fit.t_critical))
+    found.append(_NamedCell("t", f"t for {level}, {fit.df:,} degrees of freedom", fit.t_critical))
     if not fit.settings.through_origin:
-        found.append(_Entry("weight", "Sum of the weights", fit.summary.weight))
-        found.append(_Entry("mean", f"Mean of {x}", fit.summary.x.mean))
-    found.append(_Entry("sxx", f"Sum of squares of {x}", fit.sxx))
-    if subject.new_weight is not None:
-        found.append(_Entry("new_weight", "Weight of a new point", subject.new_weight))
-    elif subject.new_sd is not None:
-        found.append(_Entry("new_sd", "Standard deviation of a new point", subject.new_sd))
+        found.append(_NamedCell("weight", "Sum of the weights", fit.summary.weight))
+        found.append(_NamedCell("mean", f"Mean of {x}", fit.summary.x.mean))
+    found.append(_NamedCell("sxx", f"Sum of squares of {x}", fit.sxx))
+    if exported.new_weight is not None:
+        found.append(_NamedCell("new_weight", "Weight of a new point", exported.new_weight))
+    elif exported.new_sd is not None:
+        found.append(_NamedCell("new_sd", "Standard deviation of a new point", exported.new_sd))
     return found
 
 
-def _in_units(key: str, label: str, value: float, variable: Variable) -> _Entry:
+def _in_units(key: str, label: str, value: float, variable: Variable) -> _NamedCell:
     values = np.array([value])
     form = number_format(values, variable.kind).replace(" hh:mm:ss", "")
-    return _Entry(key, label, float(serials(values, variable.kind)[0]), form)
+    return _NamedCell(key, label, float(serials(values, variable.kind)[0]), form)

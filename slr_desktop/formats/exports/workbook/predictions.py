@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from slr_desktop.formats.exports import listings
+from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.formats.exports.sheets import SHEET_ROWS
-from slr_desktop.formats.exports.subject import Subject
 from slr_desktop.formats.exports.workbook.book import (
     Book,
     number_format,
@@ -23,19 +23,21 @@ _SPARE_ROWS = 10
 _WIDTH = 19
 
 
-def answers_at(subject: Subject, x: Floats) -> list[list[float | str]]:
+def answers_at(exported: ExportedFit, x: Floats) -> list[list[float | str]]:
     """What `Formulas.heights` comes to at each x, for programs that do not recalculate."""
-    ends = np.array(list(subject.predict(x).heights.values()))
-    rows = serials(ends, subject.fit.y.kind).T.tolist()
+    ends = np.array(list(exported.predict(x).heights.values()))
+    rows = serials(ends, exported.fit.y.kind).T.tolist()
     return [[UNDEFINED if math.isnan(value) else value for value in row] for row in rows]
 
 
-def write_predictions(book: Book, subject: Subject, formulas: Formulas, progress: Progress) -> None:
-    fit, asked = subject.fit, subject.result.questions.x
-    x = asked if len(asked) else np.array(subject.x_range)
+def write_predictions(
+    book: Book, exported: ExportedFit, formulas: Formulas, progress: Progress
+) -> None:
+    fit, asked = exported.fit, exported.result.questions.x
+    x = asked if len(asked) else np.array(exported.x_range)
     if len(x) > SHEET_ROWS - 2 * _SPARE_ROWS:
         raise InputError(f"{len(x):,} predictions are too many for a sheet. Export them as CSV.")
-    sheet, header = book.sheet("Predictions"), listings.predictions(subject).header
+    sheet, header = book.sheet("Predictions"), listings.predictions(exported).header
     sheet.set_column(0, len(header) - 1, _WIDTH)
     sheet.freeze_panes(1, 0)
     sheet.set_landscape()
@@ -43,10 +45,10 @@ def write_predictions(book: Book, subject: Subject, formulas: Formulas, progress
         write_text(sheet, 0, column, title, book.heading())
 
     typed = book.style(bg_color="#fff8dc", num_format=number_format(x, fit.x.kind))
-    found = subject.predict(x)
-    typical = np.concatenate([fit.fitted(np.array(subject.x_range)), found.y, found.mean_low])
+    found = exported.predict(x)
+    typical = np.concatenate([fit.fitted(np.array(exported.x_range)), found.y, found.mean_low])
     computed = book.style(align="right", num_format=rounded_format(typical, fit.y.kind))
-    answers = answers_at(subject, x) + [[""] * 5] * _SPARE_ROWS
+    answers = answers_at(exported, x) + [[""] * 5] * _SPARE_ROWS
     outside = ["yes" if each else "no" for each in found.extrapolated] + [""] * _SPARE_ROWS
     for index, value in enumerate([*serials(x, fit.x.kind).tolist(), *[None] * _SPARE_ROWS]):
         progress(0)
@@ -62,5 +64,5 @@ def write_predictions(book: Book, subject: Subject, formulas: Formulas, progress
     notes = ["Type in the shaded cells. The formulas use the coefficients on the Fit sheet."]
     if None in formulas.heights("A2"):
         notes.append(fit.no_intervals or fit.unweighted_reason)
-    for row, text in enumerate([*notes, *subject.statement()], len(answers) + 2):
+    for row, text in enumerate([*notes, *exported.statement()], len(answers) + 2):
         book.paragraph(sheet, row, text, len(header), len(header) * _WIDTH)

@@ -38,7 +38,7 @@ _CELL_BYTES = 100
 """More than a number's XML takes, for telling whether a sheet may need ZIP64."""
 
 
-class Part(NamedTuple):
+class SheetPart(NamedTuple):
     member: str
     listing: Listing
     rows: range
@@ -51,7 +51,7 @@ def sheets_for(listing: Listing) -> list[range]:
     return [rows[start : start + size] for start in rows[::size]]
 
 
-def add_listing(book: Book, name: str, listing: Listing) -> list[Part]:
+def add_listing(book: Book, name: str, listing: Listing) -> list[SheetPart]:
     listing = _with_early_dates_as_text(listing)
     header, sample = listing.header, next(listing.blocks(no_progress))
     if len(header) > MAX_COLUMNS:
@@ -77,7 +77,7 @@ def add_listing(book: Book, name: str, listing: Listing) -> list[Part]:
         sheet.freeze_panes(1, 0)
         sheet.repeat_rows(0)
         sheet.set_landscape()
-        parts.append(Part(f"xl/worksheets/sheet{sheet.index + 1}.xml", listing, rows, styles))
+        parts.append(SheetPart(f"xl/worksheets/sheet{sheet.index + 1}.xml", listing, rows, styles))
     return parts
 
 
@@ -108,7 +108,9 @@ def _with_early_dates_as_text(listing: Listing) -> Listing:
     return replace(listing, block=block)
 
 
-def copy_with_rows(frame: BinaryIO, file: BinaryIO, parts: list[Part], progress: Progress) -> None:
+def copy_with_rows(
+    frame: BinaryIO, file: BinaryIO, parts: list[SheetPart], progress: Progress
+) -> None:
     waiting = {part.member: part for part in parts}
     with (
         zipfile.ZipFile(frame) as source,
@@ -138,7 +140,7 @@ def _write_meanwhile(file: IO[bytes], pieces: Iterator[bytes]) -> None:
         writing.result()
 
 
-def _rows_xml(part: Part, progress: Progress) -> Iterator[bytes]:
+def _rows_xml(part: SheetPart, progress: Progress) -> Iterator[bytes]:
     first = 2
     for block in part.listing.blocks(progress, part.rows):
         row = pl.int_range(first, first + len(block[0]), eager=True).cast(pl.String)

@@ -8,20 +8,20 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from slr_desktop.model.calibration_tables import estimate_notes, estimate_table, limits_table
-from slr_desktop.model.equation import equation_text
 from slr_desktop.model.limits import limits_of
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.quantity import Quantity
 from slr_desktop.model.result import Result
 from slr_desktop.model.table import Kind
-from slr_desktop.model.text_tables import (
+from slr_desktop.model.text.calibration_tables import estimate_notes, estimate_table, limits_table
+from slr_desktop.model.text.equation import equation_text
+from slr_desktop.model.text.fit_tables import (
     TextTable,
     coefficient_table,
     prediction_table,
     shown_measures,
 )
-from slr_desktop.model.wording import meaning, scale_note
+from slr_desktop.model.text.wording import meaning, scale_note
 
 
 class Section(NamedTuple):

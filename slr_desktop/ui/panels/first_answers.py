@@ -6,13 +6,13 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
-from slr_desktop.ui.panels.fitted_table import FittedTable, Listing
+from slr_desktop.ui.panels.fitted_table import FittedTable, ShapedRows
 from slr_desktop.ui.widgets.controls import named, tool_button
 
 _BOTTOM_MARGIN = 10
 
 
-class Preview(QWidget):
+class FirstAnswers(QWidget):
     all_wanted = Signal()
 
     def __init__(self, name: str, spoken: str) -> None:
@@ -30,7 +30,7 @@ class Preview(QWidget):
         layout.addWidget(self._all, 0, Qt.AlignmentFlag.AlignLeft)
         self.hide()
 
-    def present(self, listing: Listing, *, steady: bool) -> None:
+    def present(self, listing: ShapedRows, *, steady: bool) -> None:
         self.table.present(listing, steady=steady)
         self.setVisible(bool(listing.entries))
         if not steady:

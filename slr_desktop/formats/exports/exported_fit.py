@@ -12,16 +12,16 @@ from slr_desktop.model.numbers import counted, exact
 from slr_desktop.model.points import Points, blocks
 from slr_desktop.model.prediction import Predictions
 from slr_desktop.model.result import Result
-from slr_desktop.model.sections import line_section
 from slr_desktop.model.settings import Weighting
 from slr_desktop.model.table import Floats
-from slr_desktop.model.wording import model_text, row_counts, row_notes, unusable_rows
+from slr_desktop.model.text.sections import line_section
+from slr_desktop.model.text.wording import model_text, row_counts, row_notes, unusable_rows
 
 ROWS_NAMED_IN_FILES = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class ExportedFit:
     points: Points
     result: Result
     fit: Line
@@ -29,7 +29,7 @@ class Subject:
     """What the data are called."""
 
     @classmethod
-    def of(cls, document: Document, source: str = "") -> Subject:
+    def of(cls, document: Document, source: str = "") -> ExportedFit:
         points, result = document.points.view(), document.result
         if result.fit is None:
             raise FitError(f"{result.refusal} {unusable_rows(points, result)}".strip())

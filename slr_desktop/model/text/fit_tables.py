@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from slr_desktop.model.equation import y_text
 from slr_desktop.model.lines.least_squares import (
     least_squares,
 )
@@ -13,6 +12,7 @@ from slr_desktop.model.numbers import UNDEFINED, level_text, number, p_value
 from slr_desktop.model.prediction import Prediction, Predictions
 from slr_desktop.model.quantity import Quantity
 from slr_desktop.model.table import Kind
+from slr_desktop.model.text.equation import y_text
 
 
 class TextTable(NamedTuple):

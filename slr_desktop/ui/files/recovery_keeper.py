@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from slr_desktop.model.errors import InputError
-from slr_desktop.ui.files.habits import data_folder
+from slr_desktop.ui.files.preferences import data_folder
 from slr_desktop.ui.session import Change, Notice, Session
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class Claim:
         self.release()
 
 
-class Keeper(QObject):
+class RecoveryKeeper(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session

@@ -18,7 +18,7 @@ from slr_desktop.ui.widgets.labels import plain_label
 _LONGEST_NAME = 200
 
 
-class SignatureDialog(QDialog):
+class NameDialog(QDialog):
     def __init__(self, parent: QWidget, options: ReportOptions) -> None:
         super().__init__(parent)
         self._options = options

@@ -29,11 +29,11 @@ def _until_edited(snapshot: Snapshot, work: Callable[[Progress], T], progress: P
         return []
 
 
-class Study(QObject, Generic[T]):
+class FitFollower(QObject, Generic[T]):
     """Idle until it is `needed` or `watched`.
 
-    A small table is studied at once, and on every move of a drag while `watched`. A large one is
-    studied on another thread, once the edits pause.
+    A small table is worked on at once, and on every move of a drag while `watched`. A large one is
+    worked on in another thread, once the edits pause.
     """
 
     changed = Signal()

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject
 
 from slr_desktop.model.document import Document
 from slr_desktop.ui.files import projects
-from slr_desktop.ui.files.keeper import Claim, Keeper, recovery_folder
+from slr_desktop.ui.files.recovery_keeper import Claim, RecoveryKeeper, recovery_folder
 from slr_desktop.ui.session import Notice, Offer, Origin, Session
 
 if TYPE_CHECKING:
@@ -20,8 +20,10 @@ if TYPE_CHECKING:
 _MOST_SHOWN = 3
 
 
-class Offers(QObject):
-    def __init__(self, session: Session, keeper: Keeper, may_discard: Callable[[], bool]) -> None:
+class RecoveryOffers(QObject):
+    def __init__(
+        self, session: Session, keeper: RecoveryKeeper, may_discard: Callable[[], bool]
+    ) -> None:
         super().__init__(session)
         self._session, self._keeper, self._may_discard = session, keeper, may_discard
         self._claims: list[Claim] = []

@@ -1,18 +1,21 @@
-"""Calibration results as tables of text."""
+"""Calibration results as tables and notes."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
 
-from slr_desktop.model.calibration import Estimate, back_calculate
-from slr_desktop.model.equation import finest_step
+from slr_desktop.model.calibration import Estimate, Flag, back_calculate
 from slr_desktop.model.limits import METHOD, Limits, limits_of
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import UNDEFINED, exact, level_text, number
 from slr_desktop.model.points import Points, Status, Where
 from slr_desktop.model.table import Kind
-from slr_desktop.model.text_tables import TextTable
+from slr_desktop.model.text.equation import finest_step
+from slr_desktop.model.text.fit_tables import TextTable
+
+_MOST_NAMED = 5
+_LONGEST_NAME = 20
 
 
 def x_text(fit: Line, value: float | None, dilution: float = 1.0) -> str:
@@ -121,3 +124,22 @@ def limits_table(fit: Line, limits: Limits) -> TextTable:
         [f"{METHOD}, α = {exact(fit.settings.alpha)}", fit.x.name],
         [[name, number(value, 4, padded=True)] for name, value in values.items()],
     )
+
+
+def flag_notes(fit: Line, estimates: Sequence[Estimate]) -> list[str]:
+    """One sentence for each flag that is raised, with its samples; unnamed ones by their place."""
+    flagged: dict[Flag, list[str]] = {}
+    for place, each in enumerate(estimates, 1):
+        name = each.sample.name or f"{sample_noun(fit)} {place}"
+        name = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1].rstrip()}…"
+        for flag in each.flags:
+            flagged.setdefault(flag, []).append(name)
+    if len(estimates) == 1:
+        measured = "As diluted, this" if estimates[0].sample.dilution != 1 else "This"
+        return [f"{measured} is {' and '.join(flagged)}."] if flagged else []
+    return [f"{flag.capitalize()}: {_listed(names)}." for flag, names in flagged.items()]
+
+
+def _listed(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
