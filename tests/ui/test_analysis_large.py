@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from slr_desktop.model.errors import Cancelled
-from slr_desktop.ui.analysis import follower
+from slr_desktop.ui.analysis import fit_follower
 from slr_desktop.ui.analysis.fit_follower import FitFollower
 
 ROWS = 5_000
@@ -14,7 +14,7 @@ ROWS = 5_000
 
 @pytest.fixture(autouse=True)
 def short_pause(monkeypatch):
-    monkeypatch.setattr(follower, "_PAUSE_MS", 20)
+    monkeypatch.setattr(fit_follower, "_PAUSE_MS", 20)
 
 
 @pytest.fixture

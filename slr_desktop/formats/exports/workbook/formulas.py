@@ -57,7 +57,8 @@ class Formulas:
         if "new_weight" in cells:
             return f"1/{cells['new_weight']}"
         if "new_sd" in cells:
-            return f"({cells['new_sd']}{(f'/EXP({line})' if self.fit.y.logged else '')})^2"
+            sd = f"{cells['new_sd']}/EXP({line})" if self.fit.y.logged else cells["new_sd"]
+            return f"({sd})^2"
         return {
             Weighting.NONE: "1",
             Weighting.INVERSE_X: f"IF({x}>0,{value},NA())",
