@@ -22,7 +22,7 @@ class _Parser(argparse.ArgumentParser):
 def parser() -> argparse.ArgumentParser:
     top = _Parser(prog="slr", description="Simple linear regression.")
     top.add_argument("--version", action="version", version=f"SLR Desktop {__version__}")
-    about = "Fit a least-squares line to two columns of a file."
+    about = "Fit a line to two columns of a file."
     fit = top.add_subparsers(dest="command", required=True).add_parser(
         "fit", help=about, description=about, epilog="COL is a column's name or its number from 1."
     )

@@ -2,6 +2,7 @@
 
 import statistics
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -202,6 +203,22 @@ def memory(path):
     settle(window)
     assert window.session.result.fit is not None
     return {"peak": _memory("VmHWM") - empty, "settled": _memory("VmRSS") - empty}
+
+
+def theil_sen(count, shape):
+    from scipy.stats import kendalltau
+
+    from slr_desktop.model import fit_line
+
+    x, y = sample(count, shape)
+
+    def timed(fit):
+        start = time.perf_counter()
+        fit(x, y)
+        return 1000 * (time.perf_counter() - start)
+
+    rounds = [(timed(partial(fit_line, method="theil-sen")), timed(kendalltau)) for _ in range(3)]
+    return [statistics.median(each) for each in zip(*rounds, strict=True)]
 
 
 def full_fit(count, shape):

@@ -87,6 +87,12 @@ def edits(_folder):
             row(f"{name}, 10 million {shape}, against linregress", times[name], peer, faster=2)
 
 
+def methods(_folder):
+    for shape in SHAPES:
+        times = call("product", "theil_sen", MILLION, shape)
+        row(f"Theil–Sen, a million {shape}, against kendalltau", *times, within=8)
+
+
 def seconds_of(*command):
     start = time.perf_counter()
     output_of(*command)
@@ -150,7 +156,8 @@ def features(folder):
 
 
 SECTIONS = {
-    section.__name__: section for section in (drag, views, edits, files, start, memory, features)
+    section.__name__: section
+    for section in (drag, views, edits, methods, files, start, memory, features)
 }
 
 
