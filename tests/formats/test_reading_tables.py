@@ -149,3 +149,73 @@ def test_any_row_can_be_kept_or_left_out():
     reading = read_text("n,x,y\na,1,3\nb,2,5\nc,4,9\nd,1,1\nTotal,8,18", options)
     assert contents(reading)["n"] == ["b", "c", "d", "Total"]
     assert said(reading).count("as you chose") == 2
+
+
+def named(rows):
+    return "n,x,y\n" + rows.replace(" ", "\n").replace("_", " ")
+
+
+SAMPLES = "a,1,3 b,2,5 c,4,9 d,5,7"
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        " ".join(f"mean,{day},{20 + day % 3} max,{day},{26 + day % 4}" for day in range(1, 7)),
+        "Poor,2,10 Good,4,30 Average,3,20 Good,9,4 Poor,7,1 Average,1,8 Good,5,5 Average,6,2",
+        "Low,1,2.2 Fair,2,3.8 Average,3,6 Good,4,8.1 High,5,9.9",
+        "Low,10,1 Fair,20,5 Average,30,7 Good,50,8",
+        " ".join(f"{('Total', 'a', 'Mean')[i % 3]},{i % 97},{i % 89}" for i in range(30_000)),
+    ],
+    ids=lambda rows: rows[:20],
+)
+def test_a_category_that_is_a_summary_word_is_data(rows):
+    reading = read_text(named(rows))
+    assert (len(reading.table), questions(reading)) == (len(rows.split()), [])
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        f"{SAMPLES} n,4,4 Mean,3,6 SD,1.8,2.6 Min,1,3 95%_CI,2.9,4.1",
+        f"{SAMPLES} Moyenne,3,6 Écart-type,1.8,2.6",
+        f"{SAMPLES} Mean,3,6 Standard_Error,0.9,1.3 Median,3,6 Kurtosis,-3,-1",
+        "a,1,3 b,2,5 Mean,1.5,4 Std_dev,0.7,1.4 c,4,9 d,5,7 Mean,4.5,8 Std_dev,0.7,1.4",
+    ],
+)
+def test_a_block_of_summaries_goes_as_a_whole(rows):
+    reading = read_text(named(rows))
+    assert (contents(reading)["n"], questions(reading)) == (list("abcd"), [])
+
+
+def test_labels_may_point_at_their_rows_from_the_right():
+    text = "x,y,\n1,3,\n2,5,\n4,9,\n5,7,\n3,6,<- mean\n1.8,2.6,<- sd"
+    assert contents(read_text(text))["x"] == [1, 2, 4, 5]
+
+
+def test_a_name_above_a_total_that_includes_it_is_data():
+    assert contents(read_text(named("S,1,3 E,2,5 N,4,9 Total,7,17")))["n"] == ["S", "E", "N"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "kept"),
+    [
+        (f"{SAMPLES} Total,12,24 Last_year,10,20 Change,2,4", 6),
+        (f"{SAMPLES} Mean,9,9 SD,1,1 Target,2,4", 7),
+        (f"{SAMPLES} ,, ,1.2,2.4 ,0.5,1.8 ,0.7,1.7", 7),
+        (f"{SAMPLES} ,, ,3,6 ,60,43", 6),
+        ("a,1,3 b,2,5 ,3,8 c,4,9 d,5,7 ,9,16", 6),
+    ],
+)
+def test_doubtful_summaries_are_asked_about(rows, kept):
+    (question,) = questions(read_text(named(rows)))
+    without, with_them = (read_text(named(rows), each.change) for each in question.choices)
+    assert (contents(without)["n"], len(with_them.table)) == (list("abcd"), kept)
+    assert questions(without) == questions(with_them) == []
+
+
+def test_subtotals_under_any_name_are_asked_about_unless_chance_could_explain_them():
+    text = named("Jan,1,5 Feb,2,3 Mar,5,1 Q1,8,9 Apr,3,9 May,5,4 Jun,7,1 Q2,15,14 H1,23,23")
+    assert "rows 5, 9 and 10" in questions(read_text(text))[0].text
+    standards = read_text("x,y\n1,2\n2,4\n3,6\n10,20\n20,40\n30,60")
+    assert (len(standards.table), questions(standards)) == (6, [])

@@ -12,6 +12,7 @@ import xlsxwriter
 from readings import chosen, contents, questions, said
 
 from slr_desktop.formats.reading import read_table
+from slr_desktop.formats.reading.sources.surveys import Survey, _survey_xlsx
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.read_options import ReadOptions
 
@@ -141,3 +142,26 @@ def test_other_programs_files_are_refused_by_name_with_the_way_out(tmp_path, nam
     (tmp_path / name).write_text(content)
     with pytest.raises(InputError, match=f"{cause}.*export"):
         read_table(tmp_path / name)
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "ods"])
+def test_a_row_of_formulas_that_sum_up_the_others_is_left_out(tmp_path, suffix):
+    with xlsxwriter.Workbook(path := tmp_path / "sums.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["x", 1, 2, 4, 5])
+        sheet.write_column("B1", ["y", 3, 5, 9])
+        sheet.write_formula("B5", "=AVERAGE(B3:B4)", None, 7)
+        sheet.write_formula("A6", "=MAX(A2:A5)", None, 5)
+        sheet.write_formula("B6", "=SUM($B$2:$B$5)", None, 24)
+    reading = read_table(converted(path, suffix))
+    assert contents(reading) == {"x": [1, 2, 4, 5], "y": [3, 5, 9, 7]}
+    assert "row 6 as a summary: its formulas" in said(reading)
+
+
+def test_a_shared_formula_moves_its_range_along():
+    cells = (
+        b'<c r="A6"><f t="shared" ref="A6:B6" si="0">SUM(A2:A5)</f><v>1</v></c>'
+        b'<c r="B6"><f t="shared" si="0"/><v>2</v></c>'
+    )
+    _survey_xlsx(b'<sheetData><row r="6">%s</row></sheetData>' % cells, survey := Survey(), False)
+    assert survey.summing == [(5, 0, 1, 4, 0), (5, 1, 1, 4, 1)]

@@ -40,6 +40,8 @@ class Sheet:
     names: list[str] | None = None
     """Of the columns, where the format keeps them apart from the rows."""
     hidden: Rows = field(default_factory=lambda: NO_ROWS)
+    summing: Rows = field(default_factory=lambda: NO_ROWS)
+    """For each formula like SUM: its row and column, then its range's top, bottom and column."""
     notes: list[Note] = field(default_factory=list)
     is_partial: bool = False
 

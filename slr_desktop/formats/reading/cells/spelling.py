@@ -70,16 +70,18 @@ MONTHS = {
     if name[:length] != "jui"  # juin or juillet
 }
 
+_MEAN = r"mean|average|avg|mittelwert|durchschnitt|moyenne|promedio|gemiddelde|среднее"
 SUMMARY = (
     r"(?:(?:grand|sub)[ -]?)?(?:totals?|totale|totaal|sum|summe|somme|suma|gesamt|insgesamt|Σ|∑"
-    r"|合计|合計|итого|mean|average|avg|mittelwert|median|slope|intercept"
+    rf"|合计|合計|итого|{_MEAN}|median|slope|intercept|standardabweichung|[ée]cart[- ]type"
     r"|st(?:d|andard)?\.? ?dev(?:iation)?)(?: \([^)]*\))?[:.]?"
 )
 SUMMARY_WORD = r"total|gesamt|\b(?:sum|summe|all|overall|mean|average)\b"
 """In a label such as “North total”, which the row's numbers must bear out."""
 _LESSER_SUMMARY = r"(?i)(?:min|max|minimum|maximum|count|n|std|variance)[:.]?"
 _LATER_SUMMARY = (
-    r"(?i)%? ?(?:s\.?d|sem?|cv|rsd|r|r\^?[2²]|r.squared|range|mode|var) ?(?:%|\(%\))?[:.]?"
+    r"(?i)%? ?(?:s\.?d|sem?|cv|rsd|r|r\^?[2²]|r.squared|range|mode|var|lo[dq]|kurtosis|skewness"
+    r"|st(?:d|andard)\.? ?err(?:or)?|(?:\d\d ?% ?)?ci) ?(?:%|\(%\))?[:.]?"
 )
 
 
@@ -100,18 +102,27 @@ def unit_key(unit: str) -> str:
     return unit.rstrip(".").removesuffix("s") if len(unit) > 2 else unit
 
 
+def _bare_label(label: str) -> str:
+    """Without the arrow of “<- mean”."""
+    return label.strip("<-=>←→ ")
+
+
 def is_summary(label: str) -> bool:
-    return re.fullmatch(SUMMARY, label, re.IGNORECASE) is not None
+    return re.fullmatch(SUMMARY, _bare_label(label), re.IGNORECASE) is not None
+
+
+def is_mean(label: str) -> bool:
+    return re.search(_MEAN, label, re.IGNORECASE) is not None
 
 
 def may_be_summary(label: str) -> bool:
     """True also of labels like Max, which are names unless a Total or Mean stands beside them."""
-    return is_summary(label) or re.fullmatch(_LESSER_SUMMARY, label) is not None
+    return is_summary(label) or re.fullmatch(_LESSER_SUMMARY, _bare_label(label)) is not None
 
 
 def may_follow_summary(label: str) -> bool:
     """True also of SD or R2, which name a state or a run unless they come after a Mean."""
-    return may_be_summary(label) or re.fullmatch(_LATER_SUMMARY, label) is not None
+    return may_be_summary(label) or re.fullmatch(_LATER_SUMMARY, _bare_label(label)) is not None
 
 
 def is_year_run(texts: Sequence[str]) -> bool:

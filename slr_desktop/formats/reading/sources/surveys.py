@@ -1,4 +1,4 @@
-"""What calamine does not tell of a sheet: hidden rows, formulas with no result, far-away cells.
+"""What calamine does not tell of a sheet: hidden rows, formulas, far-away cells.
 
 calamine gives every cell up to the farthest one a place in memory, and a failed allocation there
 is fatal. So a workbook is surveyed first, and its stray cells are taken out.
@@ -26,6 +26,12 @@ _ROOMY_CELLS = 2_000_000
 """So many places in memory cost little, filled or not."""
 _WIDE_GAPS = 1000, 50
 """In rows and in columns."""
+_SUMMING = (
+    rb"(?:of:=)?(?:ROUND\()?(?:_xlfn\.)?(?:SUM|SUBTOTAL|AVERAGE|MEDIAN|STDEV|VAR|MIN|MAX|COUNT|SLOPE"
+    rb"|INTERCEPT|RSQ|CORREL|LINEST|STEYX)[A-Z.]*\((?:\d+[,;])?"
+    rb"(?:\[\.)?\$?([A-Z]+)\$?(\d+):\.?\$?[A-Z]+\$?(\d+)"
+)
+"""A statistic of a range in the same sheet, as xlsx or ods writes it."""
 
 Place = tuple[int, int]
 """A row and a column, from 0."""
@@ -37,6 +43,15 @@ class Survey:
     merged: list[tuple[Place, Place]] = field(default_factory=list)
     uncalculated: list[Place] = field(default_factory=list)
     strays: list[Place] = field(default_factory=list)
+    summing: list[tuple[int, ...]] = field(default_factory=list)
+
+    def add_formula(self, place: Place, text: bytes, written_at: Place) -> None:
+        """A formula that was copied from another cell has moved its range along."""
+        if found := re.match(_SUMMING, text):
+            down, right = place[0] - written_at[0], place[1] - written_at[1]
+            (top, column), bottom = _place(found[1], found[2]), int(found[3]) - 1
+            if not top <= written_at[0] <= bottom:
+                self.summing.append((*place, top + down, bottom + down, column + right))
 
 
 Surveys = defaultdict[str, Survey]
@@ -140,12 +155,19 @@ def _survey_xlsx(xml: bytes, survey: Survey, is_stale: bool) -> bytes | None:
         survey.hidden = [int(row) - 1 for row in rows]
     cell = rb"""<c (?=[^>]*?\br=["']([A-Z]+)(\d+))([^>]*)(?<!/)>"""
     if pattern(rb"<f[ >]").search(xml):
-        formulas = pattern(cell + rb"\s*<f\b(?:[^>]*/>|.*?</f>)\s*(?:<v>([^<]*))?").findall(xml)
+        formula = rb"""\s*<f\b(?:[^>]*?\bsi=["'](\d+))?(?:[^>]*/>|[^>]*>(.*?)</f>)"""
+        formulas = pattern(cell + formula + rb"\s*(?:<v>([^<]*))?").findall(xml)
+        shared: dict[bytes, tuple[bytes, Place]] = {}
+        for letters, row, _, key, text, _ in formulas:
+            if b":" in text:
+                shared[key] = text, _place(letters, row)
+            if b":" in text or (key and key in shared):
+                survey.add_formula(_place(letters, row), *shared[key])
         # A program that cannot calculate may store 0 for all, and ask for a calculation on opening.
-        lacking = (b"", b"0") if is_stale and {f[3] for f in formulas} <= {b"", b"0"} else (b"",)
+        lacking = (b"", b"0") if is_stale and {f[-1] for f in formulas} <= {b"", b"0"} else (b"",)
         survey.uncalculated = [
             _place(letters, row)
-            for letters, row, attributes, result in formulas
+            for letters, row, attributes, _, _, result in formulas
             if result in lacking and b'"str"' not in attributes
         ]
     last_row = pattern(rb"""<row [^>]*?\br=["'](\d+)""").match(xml, xml.rfind(b"<%srow " % prefix))
@@ -202,6 +224,8 @@ class _OdsSurveyor:
                 self._filled.append((self._rows.stop - 1, self._column - 1, at))
             elif "table:formula" in attributes and "calcext:value-type" not in attributes:
                 self._survey.uncalculated.append(place)
+            if ":." in (formula := attributes.get("table:formula", "")):
+                self._survey.add_formula(place, formula.encode(), place)
             if count("rows-spanned") > 1:
                 self._survey.merged.append(
                     (place, (place[0] + count("rows-spanned") - 1, place[1]))

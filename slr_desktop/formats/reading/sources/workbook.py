@@ -87,6 +87,7 @@ class Workbook:
             cells[index] = [_text(cell) for cell in row_cells]
         sheet = Sheet.of_rows(cells, lambda share: progress(0.7 + 0.3 * share))
         sheet.hidden = np.unique(np.array(survey.hidden, np.intp))
+        sheet.summing = np.array(survey.summing, np.intp)
         sheet.is_partial = bool(found.end and len(cells) <= found.end[0])
         if strays := survey.strays:
             count, first = counted(len(strays), "cell"), cell_name(*strays[0])
