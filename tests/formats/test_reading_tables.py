@@ -1,5 +1,6 @@
 """Several tables in one source, rows of years, and summary rows."""
 
+import numpy as np
 import pytest
 from readings import chosen, contents, questions, said
 
@@ -219,3 +220,31 @@ def test_subtotals_under_any_name_are_asked_about_unless_chance_could_explain_th
     assert "rows 5, 9 and 10" in questions(read_text(text))[0].text
     standards = read_text("x,y\n1,2\n2,4\n3,6\n10,20\n20,40\n30,60")
     assert (len(standards.table), questions(standards)) == (6, [])
+
+
+@pytest.mark.parametrize("share", [0.3, 0.5, 0.7])
+@pytest.mark.parametrize("has_notes", [False, True])
+def test_empty_rows_do_not_part_a_sparse_table(share, has_notes):
+    for seed in range(15):
+        random = np.random.default_rng(seed)
+        cells = random.normal(50, 9, (150, 4)).round(1).astype(str)
+        if has_notes:
+            cells[:, 0] = "seen"
+        cells[random.random(cells.shape) < share] = ""
+        reading = read_text("n,x,y,z\n" + "\n".join(map(",".join, cells)))
+        found = [x for x in contents(reading)["x"] if x]
+        assert (found, questions(reading)) == ([float(x) for x in cells[:, 1] if x], []), seed
+
+
+def test_a_question_among_several_tables_numbers_them():
+    (question,) = questions(read_text(f"a,b\n1,2\n3,4\n\n{FIRST}{BELOW}x,y\n{BELOW}"))
+    assert "table 3 of 3, or belong to table 2" in question.text
+    assert [(each.label, each.change.table) for each in question.choices[:2]] == [
+        ("Read table 2", 2),
+        ("Read table 3", 3),
+    ]
+
+
+def test_a_last_row_of_missing_values_is_no_note():
+    reading = read_text("geo\ta\tb\nAT\t1\t2\nBE\t3\t5\nCY\t4\t4\nEE\t: \t: c")
+    assert (contents(reading)["b"], said(reading)) == ([2, 5, 4, None], "")

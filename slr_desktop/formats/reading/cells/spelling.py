@@ -13,7 +13,7 @@ UNCALCULATED = f"{STORED}=?"
 """Stands for a formula whose result the workbook does not hold."""
 
 _ERRORS = r"#(?:N/A|NA|NV|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!|WERT!|ZAHL!)"
-MISSING = rf"n/?a|n\.a\.|nan|nat|<na>|null|none|missing|[-–—*.?_:]+|###+|{_ERRORS}"
+MISSING = rf"n/?a|n\.a\.|nan|nat|<na>|null|none|missing|[-–—*.?_:]+|: [a-z]{{1,3}}|###+|{_ERRORS}"
 RULE = r"[-=_:+ ]*(?:---|===|___)[-=_:+ ]*"
 DITTO = r"""-?(?:["”“„〃″]|'')-?|ditto|do\."""
 BOUND = (

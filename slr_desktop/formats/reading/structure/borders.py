@@ -70,20 +70,20 @@ def _suspects(outline: Outline, valued: Rows) -> tuple[Rows, Rows]:
     is_odd = (changes | is_worded) & ~outline.blank[inner]
     rows = np.flatnonzero(is_odd) + inner.start
     below = valued[valued.searchsorted(rows, "right")]
-    blanks = np.append(np.flatnonzero(outline.blank), len(values))
+    lengths, blanks = outline.sheet.lengths, np.flatnonzero(outline.blank)
+    blanks = np.append(blanks[lengths(blanks) < 2] if outline.is_sparse else blanks, len(values))
     gaps = blanks[blanks.searchsorted(valued[valued.searchsorted(rows) - 1])]
     gaps[gaps > rows] = 0
     misfits = (words[rows] & values[below]) | (values[rows] & ~numbers[rows] & numbers[below])
     over = np.bitwise_count(misfits)
     alike = np.bitwise_count(values[rows] & (values[below] | values[rows - 1]) & ~misfits)
     names = (over >= np.minimum(2, np.bitwise_count(values[below]))) & (over > alike)
-    is_apart = (gaps > 0) | ~outline.is_valued[rows - 1]
+    is_apart = (gaps > 0) | (~outline.is_valued[rows - 1] & (not outline.is_sparse))
     has_corner = ((words[below] | values[below]) & ~(words[rows] | values[rows]) & 1) > 0
     is_unlike = ~outline.is_valued[rows] & (gaps > 0) | (over > 0) | has_corner
     chosen = names | is_apart & (
         is_unlike | _are_years(outline, rows) & ~_are_years(outline, below)
     )
-    lengths = outline.sheet.lengths
     after_gap = (gaps > 0) & outline.is_valued[rows]
     above = valued[valued.searchsorted(rows[after_gap]) - 1]
     chosen[after_gap] |= lengths(rows[after_gap]) != lengths(above)
@@ -125,7 +125,7 @@ def _heads(line: Line, below: list[Line], after_gap: bool, options: ReadOptions)
         ]
         return after_gap and len(lengths[1]) == 1 and not lengths[0] & lengths[1]
     if after_gap:
-        return True
+        return bool(words) or any(look.is_word for look in line.looks)
     if not line.names_columns(columns):
         return False
     if line.outline.is_spaced and abs(line.length - below[0].length) > 1:

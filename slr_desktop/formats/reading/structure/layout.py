@@ -101,7 +101,8 @@ def _trim_notes_below(layout: Layout) -> None:
                 is_note = after_gap and line.looks[0].is_word and len(values) <= len(words)
             else:
                 is_marked = any(Look.BLANK < look < Look.WORD for look in line.looks)
-                is_note = bool(words) or (line.filled == 1 and not is_marked)
+                is_lone = line.filled == 1 and not outline.is_sparse
+                is_note = not is_marked and (bool(words) or is_lone)
             if not is_note:
                 break
         last -= 1

@@ -55,6 +55,13 @@ class Outline:
         self.is_valued: Mask = (self.values > 0) & ~self.aside
         self.valued: Rows = np.flatnonzero(self.is_valued)
 
+    @cached_property
+    def is_sparse(self) -> bool:
+        """Whether cells are missing all over, so that a row of empty cells is nothing special."""
+        values = self.values[self.valued[:_LOOKED_AT]]
+        changes = np.count_nonzero(values[1:] != values[:-1])
+        return bool(changes > max(5, len(values) // 3) and len(np.unique(values)) > 2)
+
     def valued_in(self, start: int, stop: int) -> Rows:
         low, high = self.valued.searchsorted((start, stop))
         return self.valued[low:high]

@@ -156,13 +156,16 @@ def _note_on_tables(
     if options.table is None and (upper := _is_in_doubt(tables, index)) is not None:
         lower = tables[upper + 1][0]
         start = shown(", ".join(filter(None, lower.outline.line(lower.top).texts[:3])))
+        if len(tables) == 2:
+            doubt = "a second table, or belong to the first"
+            labels = "Read the first", "Read the second", "Read them as one"
+        else:
+            doubt = f"table {upper + 2} of {len(tables)}, or belong to table {upper + 1}"
+            labels = f"Read table {upper + 1}", f"Read table {upper + 2}", "Read all as one"
+        numbers = upper + 1, upper + 2, ALL_TABLES
         return Note(
-            f"Row {lower.top + 1:,} ({start}) could begin a second table, or belong to the first.",
-            (
-                choice("Read the first", table=upper + 1),
-                choice("Read the second", table=upper + 2),
-                choice("Read them as one", table=ALL_TABLES),
-            ),
+            f"Row {lower.top + 1:,} ({start}) could begin {doubt}.",
+            tuple(choice(label, table=n) for label, n in zip(labels, numbers, strict=True)),
             Level.QUESTION,
         )
     rows = f"rows {this.first_row:,} to {this.last_row:,}"
