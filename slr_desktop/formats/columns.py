@@ -1,9 +1,12 @@
 """Choosing columns of a table that was read."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from slr_desktop.formats.reading import Reading, lookup
+from slr_desktop.formats.reading.cells.lexing import look_of
+from slr_desktop.formats.reading.cells.spelling import shown
 from slr_desktop.formats.subsets import same_value
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.settings import Settings, Weighting
@@ -23,11 +26,17 @@ def find_column(table: Table, wanted: str) -> int:
 
 
 def require_two_candidates(reading: Reading) -> None:
-    if len(reading.candidates) < 2:
-        found = (
-            f"only {listing(reading.table, reading.candidates)}" if reading.candidates else "none"
-        )
-        raise InputError(f"A fit needs two columns of numbers or dates, and there is {found}.")
+    if len(reading.candidates) > 1:
+        return
+    columns = reading.table.columns
+    found = f"only {shown(columns[reading.candidates[0]].name)}" if reading.candidates else "none"
+    text = f"A fit needs two columns of numbers or dates, and there is {found}."
+    # A text with digits is the likeliest to have been meant as a value.
+    texts = [(each.name, cell) for each in columns for cell in each.labels[:20]]
+    texts.sort(key=lambda each: (not re.search(r"\d", each[1]), look_of(each[1]).is_value))
+    for name, cell in texts[:1]:
+        text += f" Column {shown(name)} was read as text, with cells such as {shown(cell)}."
+    raise InputError(text)
 
 
 def label_column(table: Table) -> int | None:

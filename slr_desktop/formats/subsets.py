@@ -5,6 +5,8 @@ import math
 import numpy as np
 
 from slr_desktop.formats.reading import read_cells
+from slr_desktop.formats.reading.cells.forms import Look
+from slr_desktop.formats.reading.cells.lexing import look_of
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.numbers import value_text
 from slr_desktop.model.table import Column, Kind
@@ -23,7 +25,12 @@ def subset_value(column: Column, text: str) -> float:
         alike = [i for i, label in enumerate(column.labels) if label.casefold() == text.casefold()]
         value = alike[0] if len(alike) == 1 else math.nan
     if not (column.values == value).any():
-        raise InputError(f"No row has “{text}” in column “{column.name}”.")
+        where = f"“{text}” in column “{column.name}”"
+        if look_of(text) is Look.SUMMARY:
+            raise InputError(
+                f"No row of data has {where}. Rows left out as summaries count only if kept."
+            )
+        raise InputError(f"No row has {where}.")
     return float(value)
 
 

@@ -8,9 +8,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from readings import chosen, contents, questions, said
 
-from slr_desktop.formats.columns import find_column
+from slr_desktop.formats.columns import find_column, require_two_candidates
 from slr_desktop.formats.reading import read_table, read_text
 from slr_desktop.formats.reading.cells.grouping import grouped, keys_of
+from slr_desktop.formats.subsets import subset_value
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.read_options import ColumnOptions, ReadOptions
 from slr_desktop.model.source import Level
@@ -100,6 +101,10 @@ def test_a_rule_applies_to_its_column_alone():
         "303|497|-999|1307|2075",
         "371.1|373.2|-99.99|377.5",
         "2|3|9999|5",
+        "2|3|-6999|5",
+        "2|3|9.9E+37|5",
+        "2|-3|9.96921e+36|5",
+        "2|3|-3.4028235e38|5",
         "20|22|999|25",
         "-3|2|-9999.9|5",
         "0,5|0,7|-9,99|0,6",
@@ -129,6 +134,7 @@ def test_a_code_far_from_the_rest_is_left_out_visibly_and_reversibly(cells):
         ("v", "9990|9995|9999|9992"),
         ("v", "0.001|0.002|0.999|0.003"),
         ("v", "0|3|-9|5"),
+        ("v", "1e16|3e16|1e20|5e17"),
     ],
 )
 def test_a_number_that_fits_its_column_stays(name, cells):
@@ -136,8 +142,8 @@ def test_a_number_that_fits_its_column_stays(name, cells):
 
 
 def test_a_number_with_a_footnote_is_data():
-    values, reading = column("13.2*|340 b|14 (p)|15†|16 E|17 Provisional|18|19[1]|7|8|9")
-    assert values == [13.2, 340, 14, 15, 16, 17, 18, 19, 7, 8, 9]
+    values, reading = column("13.2*|34 b|14 (p)|15†|16 E|17 Provisional|18|19[1]|7|8|9")
+    assert values == [13.2, 34, 14, 15, 16, 17, 18, 19, 7, 8, 9]
     assert "7 numbers with a footnote" in said(reading)
     assert column("5 h|2 d|7 h")[0] == [5, None, 7]
 
@@ -251,3 +257,61 @@ def test_every_digit_is_read_as_float_reads_it(numbers):
         "|".join(texts).replace(".", ","), codes="keep", columns=(ColumnOptions("v", Kind.NUMBER),)
     )[0]
     assert values == list(map(float, texts))
+
+
+@pytest.mark.parametrize(
+    "cells",
+    ["60p|85p|1.10|1.35", "5p|8p|9p|12", "700|900|1.1 b|1.6 b", "8a|11a|2p|4p", "5 c|9 c|50 f|7 c"],
+)
+def test_a_letter_that_could_be_a_unit_is_asked_about(cells):
+    values, reading = column(cells)
+    assert (set(values), "or a unit" in questions(reading)[0].text) == ({None}, True)
+    assert None not in column(cells, columns=chosen(reading, "Ignore the letters").columns)[0]
+
+
+@pytest.mark.parametrize("cells", ["0|5p|8p", "3 d|5 d|9 d", "310|340 b|352 p|355 p|360 p"])
+def test_one_unit_or_plain_footnotes_are_not_asked_about(cells):
+    assert None not in column(cells)[0]
+
+
+def test_a_note_on_a_mark_gives_the_number_that_was_read():
+    assert "“1,200” was read as 1200," in said(read_text("a\tb\n1,200\t2.5\n1,350\t3.5"))
+    assert "“1,200” was read as 1.2," in said(read_text("a\tb\n1,200\t2,5\n1,350\t3,5"))
+
+
+def test_minutes_that_lead_up_to_an_hour_need_no_question():
+    assert column("48:00|59:30|1:03:00")[0] == [2880, 3570, 3780]
+
+
+@pytest.mark.parametrize("name", ["Week", "v"])
+def test_weeks_that_pass_a_new_year_are_dates(name):
+    values, reading = column("202051|202052|202053|202101|202102", name)
+    assert (set(np.diff(values)), "as 2020-12-14" in said(reading)) == ({7 * 86400}, True)
+    assert column("202101|202102|202104", name)[0] == [202101, 202102, 202104]
+
+
+def test_dates_that_a_spreadsheet_swapped_are_asked_about():
+    cells = "2023-11-03|2023-12-03|13/03/2023|14/03/2023"
+    reading = column(cells)[1]
+    assert "swapped" in questions(reading)[0].text
+    values, answered = column(cells, columns=chosen(reading, "Take them as they are").columns)
+    assert None not in values and answered.plan.notes[0].level is Level.CAUTION
+    assert "swapped" not in said(column("2023-03-20|2023-03-03|13/03/2023")[1])
+
+
+def test_quarters_among_months_are_asked_about():
+    cells = "2020 Q1|2020 Q2|2020 JAN|2020 FEB"
+    reading = column(cells)[1]
+    assert "“2020 Q1” are mixed with dates such as “2020 JAN”" in questions(reading)[0].text
+    assert None not in column(cells, columns=chosen(reading, "Use both kinds").columns)[0]
+
+
+def test_too_few_columns_are_refused_with_the_cell_that_is_no_value():
+    with pytest.raises(InputError, match=r"only “x”\. Column “y” .* such as “2 ± 1”"):
+        require_two_candidates(read_text("n,x,y\na,1,2 ± 1\nb,2,3 ± 1"))
+
+
+def test_a_subset_of_summaries_is_refused_by_that_cause():
+    table = read_text("n,x,y\na,1,3\nb,3,4\nTotal,4,7").table
+    with pytest.raises(InputError, match="left out as summaries"):
+        subset_value(table.columns[0], "Total")

@@ -264,7 +264,7 @@ def test_what_the_data_cannot_settle_is_asked(cells, separator, option, answers)
 def test_other_columns_settle_a_mark_and_it_is_said():
     reading = read_text("x;y\n1,5;1.234\n2;2.345")
     assert reading.table.columns[1].values.tolist() == [1234, 2345]
-    assert "as in the other columns" in said(reading)
+    assert "other columns have a decimal comma" in said(reading)
 
 
 def test_named_codes_are_missing_in_any_spelling():

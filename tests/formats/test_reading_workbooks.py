@@ -165,3 +165,13 @@ def test_a_shared_formula_moves_its_range_along():
     )
     _survey_xlsx(b'<sheetData><row r="6">%s</row></sheetData>' % cells, survey := Survey(), False)
     assert survey.summing == [(5, 0, 1, 4, 0), (5, 1, 1, 4, 1)]
+
+
+@pytest.mark.parametrize(
+    ("written", "counts", "days"),
+    [("%tm", [119, 121], [-31, 31]), ("%tq", [40, 41], [0, 90]), ("%tw", [520, 522], [0, 14])],
+)
+def test_statas_periods_are_dates(tmp_path, written, counts, days):
+    frame = pl.DataFrame({"t": [*map(float, counts), None], "y": [1.0, 2.0, 3.0]})
+    pyreadstat.write_dta(frame, tmp_path / "a", variable_format={"t": written})
+    assert contents(read_table(tmp_path / "a"))["t"] == [*(86400 * day for day in days), None]

@@ -54,6 +54,8 @@ class Form(NamedTuple):
     grouped: bool = False
     """It has marks between its thousands."""
     unit: str = ""
+    joined: bool = False
+    """No blank parts its last letter from its digits, as in 45p."""
     flagged: bool = False
     """It has a footnote sign."""
     uncalculated: bool = False

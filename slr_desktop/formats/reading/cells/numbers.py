@@ -55,6 +55,7 @@ def number_spelling(text: str) -> Spelling | None:
         twofold=len(marks) == 2 and bool(mark) and not match["exponent"] and STORED not in text,
         grouped=len(marks) == 1 and ("," if mark == "." else ".") in digits,
         unit=unit,
+        joined=is_footnote_letter(match["after"]),
         flagged=bool(match["flag"] or match["star"]),
     )
     places = [at for at in range(*match.span("digits")) if text[at].isdigit() or text[at] == mark]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -104,7 +105,24 @@ def _read_statistics(path: Path, program: str, max_rows: int | None) -> pl.DataF
     assert isinstance(frame, pl.DataFrame)
     types = facts.readstat_variable_types
     single = [name for name in types if types[name] == "float" and frame[name].dtype.is_float()]
-    return frame.cast(dict.fromkeys(single, pl.Float32))
+    frame = frame.cast(dict.fromkeys(single, pl.Float32))
+    return frame.with_columns(
+        _stata_dates(frame[name], found[1])
+        for name, written in facts.original_variable_types.items()
+        if (found := re.match(r"%-?t([wmqh])", written or "")) and frame[name].dtype.is_numeric()
+    )
+
+
+def _stata_dates(counts: pl.Series, period: str) -> pl.Series:
+    """Stata counts weeks, months, quarters and half-years from the start of 1960."""
+    counts = counts.cast(pl.Int64, strict=False)
+    in_a_year = {"w": 52, "m": 12, "q": 4, "h": 2}[period]
+    year, part = (counts // in_a_year + 1960).cast(pl.String), counts % in_a_year
+    if period == "w":
+        days = (year + "-01-01").str.to_date("%Y-%m-%d", strict=False).cast(pl.Int32) + 7 * part
+        return days.cast(pl.Date)
+    part = part * (6 if period == "h" else 1) + 1
+    return year + ("Q" if period == "q" else "M") + part.cast(pl.String)
 
 
 @contextmanager

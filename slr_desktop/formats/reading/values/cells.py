@@ -13,9 +13,9 @@ from slr_desktop.formats.reading.cells.forms import Codes, Form, Look
 from slr_desktop.formats.reading.cells.sheet import Selection, tallies
 from slr_desktop.formats.reading.cells.spelling import shown
 from slr_desktop.formats.reading.values.census import Census
-from slr_desktop.model.read_options import ValueOptions
+from slr_desktop.model.read_options import ColumnOptions, ValueOptions
 from slr_desktop.model.source import Choice, Level, Note, choice
-from slr_desktop.model.table import Floats, Mask
+from slr_desktop.model.table import Floats, Kind, Mask
 
 _WORK_IT_OUT = ValueOptions()
 
@@ -34,6 +34,11 @@ class ColumnCells:
     notes: list[Note] = field(default_factory=list)
     coded: Mask | np.bool_ = np.False_
     """The cells that were taken for codes of a missing value."""
+
+    @property
+    def wanted(self) -> Kind | None:
+        """The kind that the user set."""
+        return self.options.kind if isinstance(self.options, ColumnOptions) else None
 
     def where(self, test: Callable[[Form], object]) -> Mask:
         passed = {form for form in self.census.forms if test(form)}

@@ -73,6 +73,12 @@ def _unit(cells: ColumnCells) -> str | None:
         return "hours"
     if "lap" in styles or re.search(_SAYS_MINUTES, cells.name):
         return "minutes"
+    if styles == {"short", ""}:
+        # 59:58 is no time of day, and as minutes it leads up to 1:02:41.
+        short = cells.where(lambda form: form.clock == "short")
+        longest, next_up = np.fmax.reduce(cells.values[short]), np.fmin.reduce(cells.values[~short])
+        if DAY < longest < 60 * _HOUR and _HOUR <= next_up <= 3 * longest / 60:
+            return "minutes"
     in_a_day = styles == {"short"} and 8 * _HOUR <= np.fmax.reduce(cells.values) <= DAY
     is_clock = in_a_day and not re.search(_SAYS_DURATION, cells.name)
     return "hours" if is_clock and _follows_a_clock(cells.values) else None

@@ -16,10 +16,9 @@ from slr_desktop.formats.reading.values.census import Census
 from slr_desktop.formats.reading.values.clocks import read_times
 from slr_desktop.formats.reading.values.dates import Orders, are_seasons, read_dates
 from slr_desktop.formats.reading.values.lookalikes import SPREADSHEET_EPOCH, read_lookalikes
-from slr_desktop.formats.reading.values.numbers import leave_out_codes, read_numbers
+from slr_desktop.formats.reading.values.numbers import check_letters, leave_out_codes, read_numbers
 from slr_desktop.model.errors import Progress
 from slr_desktop.model.numbers import DAY, counted
-from slr_desktop.model.read_options import ColumnOptions, ValueOptions
 from slr_desktop.model.source import Level, Note
 from slr_desktop.model.table import Column, Floats, Kind, Style
 
@@ -48,7 +47,7 @@ def read_columns(
                 style = read_times(cells)
             else:
                 style = read_numbers(cells, neighbours, separator)
-            kind, style = _turned_into(cells, kind, _wanted(cells.options)) or (kind, style)
+            kind, style = _turned_into(cells, kind, cells.wanted) or (kind, style)
             column = Column(cells.name, cells.values, kind, style)
             _account_for_gaps(cells, column)
         if cells.census.dittos:
@@ -60,14 +59,10 @@ def _kind(cells: ColumnCells) -> Kind:
     """Of the cells. Numbers that are wanted as dates are numbers first."""
     if cells.options.missing:
         _blank_missing_words(cells)
-    kind, wanted = cells.census.kind, _wanted(cells.options)
+    kind, wanted = cells.census.kind, cells.wanted
     if wanted and (Kind.TEXT in (kind, wanted) or cells.census.kinds[wanted]):
         return wanted
     return Kind.TEXT if kind is Kind.DATE and are_seasons(cells) else kind
-
-
-def _wanted(options: ValueOptions) -> Kind | None:
-    return options.kind if isinstance(options, ColumnOptions) else None
 
 
 def _turned_into(cells: ColumnCells, kind: Kind, wanted: Kind | None) -> tuple[Kind, Style] | None:
@@ -78,7 +73,10 @@ def _turned_into(cells: ColumnCells, kind: Kind, wanted: Kind | None) -> tuple[K
             cells.values[coded] = np.nan
             cells.codes[coded] = 0
         leave_out_codes(cells)
-        return None if wanted is Kind.NUMBER else read_lookalikes(cells, wanted)
+        if wanted is Kind.NUMBER:
+            return None
+        check_letters(cells)
+        return read_lookalikes(cells, wanted)
     if wanted is not Kind.NUMBER:
         return None
     if kind is Kind.DATE:

@@ -6,14 +6,15 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from slr_desktop.formats.reading.cells.dates import in_each_order
+from slr_desktop.formats.reading.cells.dates import day_seconds, in_each_order
 from slr_desktop.formats.reading.cells.forms import Form, Look
 from slr_desktop.formats.reading.cells.spelling import shown
 from slr_desktop.formats.reading.values.cells import ColumnCells, known
 from slr_desktop.formats.reading.values.census import TYPO_RARITY, Verdict
 from slr_desktop.model.numbers import DAY
 from slr_desktop.model.read_options import DATE_ORDERS
-from slr_desktop.model.table import Floats, Mask, Period, Rows, Style
+from slr_desktop.model.source import Level
+from slr_desktop.model.table import Floats, Kind, Mask, Period, Rows, Style
 
 _ORDER_LABELS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 _CENTURY = 36_525 * DAY
@@ -100,7 +101,47 @@ def read_dates(cells: ColumnCells, orders: Orders, neighbours: Collection[str]) 
         cells.say("times with an offset were converted to UTC.")
     if any(form.short_year for form in census.forms) and known(values).any():
         _read_short_years(cells)
+    _check_swapped(cells, ways[0])
+    _check_periods(cells)
     return Style(date_order=ways[0] if verdict.matters else None, period=census.period)
+
+
+def _check_swapped(cells: ColumnCells, order: str) -> None:
+    """A spreadsheet that expects the other order swaps 08/01, and leaves 13/01 as text."""
+    if len({form.twofold for form in cells.census.forms if _is_date(form)}) < 2:
+        return
+    is_text, filled = cells.where(lambda form: form.twofold), known(cells.values)
+    seconds, is_text = cells.values[filled], is_text[filled]
+    months = _months(seconds)
+    days = seconds // DAY - months.astype("datetime64[M]").astype("datetime64[D]").astype(int) + 1
+    if is_text.all() or not is_text.any() or (is_text != (days > 12)).any():
+        return
+    swapped = day_seconds(months // 12 + 1970.0, days, months % 12 + 1.0)
+    moved = np.zeros(len(filled), bool)
+    moved[filled] = ~is_text & (days != months % 12 + 1)
+    if moved.any():
+        text = (
+            f"dates up to the 12th, such as {shown(cells.example(moved))}, are written otherwise "
+            "than the later ones. A spreadsheet may have swapped their day and month."
+        )
+        is_closer = np.ptp(np.where(is_text, seconds, swapped)) < np.ptp(seconds) - DAY
+        if is_closer and not cells.options.date_order:
+            cells.ask(text, cells.choice("Take them as they are", date_order=order))
+        else:
+            cells.say(text, level=Level.CAUTION)
+
+
+def _check_periods(cells: ColumnCells) -> None:
+    """Quarters among months are mostly the same figures over again, summed or averaged."""
+    periods = {form.period for form in cells.census.forms if _is_date(form)}
+    if Period.QUARTER in periods and len(periods) > 1 and not cells.wanted:
+        quarters = cells.where(lambda form: form.period is Period.QUARTER)
+        quarter, other = map(cells.example, (quarters, cells.where(_is_date) & ~quarters))
+        cells.ask(
+            f"quarters such as {shown(quarter)} are mixed with dates such as {shown(other)}. "
+            "To fit one kind alone, set the first and last row.",
+            cells.choice("Use both kinds", kind=Kind.DATE),
+        )
 
 
 def _read_short_years(cells: ColumnCells) -> None:

@@ -27,6 +27,7 @@ _DATE_NAME = (
     r"(?i)(?<![a-z])(?<!to )(?:date|datum|fecha)(?![a-z])|yyyy"
     r"|^(?:(?:year|yr)\W?)?(?:month|monat|mois|quarter|quartal|qtr|trimestre)$|^ym$"
 )
+_WEEK_NAME = r"(?i)(?<!per )week(?!ly)|woche|semaine|\bwk\b|yyww"
 _TIME_NAME = r"(?i)(?<![a-z])(?:time|zeit|uhrzeit|heure)(?![a-z])"
 _UNIT_IN_NAME = r"(?i)[(\[](?!yy|hh|utc|gmt|local)[^)\]]+[)\]]|[/_ ](?:m?s|secs?|min|h|days?)$"
 
@@ -56,6 +57,9 @@ def _as_dates(cells: ColumnCells, is_wanted: bool) -> tuple[Kind, Style] | None:
     # Most columns of numbers are ruled out by their first few.
     may_spell = not known(values[:99]).any() or next(_calendars(values[:99]), None)
     found = next(_calendars(values), None) if may_spell else None
+    says_weeks = re.search(_WEEK_NAME, cells.name) is not None
+    if (says_weeks or found is None) and (weeks := _weeks(values, says_weeks)):
+        found, is_named = weeks, says_weeks
     offer = cells.choice("Read as dates", kind=Kind.DATE)
     example = exact(values[known(values).argmax()])
     if found is None:
@@ -105,6 +109,19 @@ def _calendars(values: Floats) -> Iterator[_Calendar]:
         seconds = day_seconds(year, whole // 100 % 100, whole % 100)
         if np.array_equal(known(seconds) & (np.abs(digits - whole) < 1e-4), known(values)):
             yield _Calendar(seconds, period, needs_name)
+
+
+def _weeks(values: Floats, is_named: bool) -> _Calendar | None:
+    """The Mondays of 202352 and 202401. Within one year, the numbers count the weeks well."""
+    first, last = np.fmin.reduce(values) // 100, np.fmax.reduce(values) // 100
+    if not _YEARS[0] <= first < last < _YEARS[1]:
+        return None
+    year, week = np.divmod(values, 100)
+    if ((week > 53) | (week < 1) | (week % 1 > 0)).any() or not (is_named or 52 in week):
+        return None
+    # Week 1 holds 4 January, and day 0 was a Thursday.
+    fourth = day_seconds(year, 1, 4) / DAY
+    return _Calendar((fourth - (fourth + 3) % 7 + 7 * (week - 1)) * DAY, Period.DAY)
 
 
 def _is_run(seconds: Floats, period: Period) -> bool:

@@ -4,21 +4,31 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from functools import partial
 
 import numpy as np
 
 from slr_desktop.formats.reading.cells.forms import Form
-from slr_desktop.formats.reading.cells.spelling import POINT_CURRENCIES, is_currency, shown
+from slr_desktop.formats.reading.cells.spelling import (
+    POINT_CURRENCIES,
+    is_currency,
+    is_footnote_letter,
+    shown,
+)
 from slr_desktop.formats.reading.values.cells import ColumnCells, are_evenly_spaced
 from slr_desktop.formats.reading.values.census import is_number
 from slr_desktop.model.numbers import counted, exact
 from slr_desktop.model.source import Level
-from slr_desktop.model.table import Floats, Mask, Style
+from slr_desktop.model.table import Floats, Kind, Mask, Style
 
 _MARK_NAMES = {".": "point", ",": "comma"}
 _MARK_LABELS = {".": "Decimal point, as in 1,234.5", ",": "Decimal comma, as in 1.234,5"}
 _NINES = [float(f"0{'9' * whole}.{'9' * part}") for whole in range(10) for part in range(5)][2:]
-_CODES = frozenset([*_NINES, *(-each for each in _NINES), -32768.0, -32767.0, -888.0, -8888.0])
+_SIZES = [*_NINES, 6999.0, 7999.0]
+_CODES = frozenset([*_SIZES, *(-each for each in _SIZES), -32768.0, -32767.0, -888.0, -8888.0])
+_FILLS = r"1\.00e\+(?:20|3\d)|9\.9[0179]e\+3\d|(?:1\.70|3\.40)e\+38"
+"""What instruments and array formats write for no value, to three digits."""
+_LIKE_SIZE = 5
 _PRICE_NAME = r"(?i)price|cost|preis|prix|precio|fee\b|[$€£]"
 
 
@@ -63,7 +73,7 @@ def _mark(cells: ColumnCells, neighbours: Collection[str], separator: str | None
     if dotted and "," not in around and unit != "€" and (around or separator == ","):
         return "."
     if len(around) == 1 and not (dotted and separator == ","):
-        mark, reason = around[0], "as in the other columns"
+        mark, reason = around[0], f"since other columns have a decimal {_MARK_NAMES[around[0]]}"
     elif not around and unit in POINT_CURRENCIES and separator != ";":
         mark, reason = ".", f"as is usual for {unit}"
     elif not around and dotted and separator != ";" and unit != "€":
@@ -73,17 +83,49 @@ def _mark(cells: ColumnCells, neighbours: Collection[str], separator: str | None
         cells.ask(text, *choices.values())
         return None
     del choices[mark]
-    text = f"{shown(cells.example(twofold))} was read with a decimal {_MARK_NAMES[mark]}, {reason}."
-    cells.say(text, *choices.values())
+    example, value = cells.example(twofold), cells.values[twofold.argmax()]
+    value = value if re.search(rf"\d[{mark}]\d", example) else np.rint(value * 1000)
+    cells.say(f"{shown(example)} was read as {exact(value)}, {reason}.", *choices.values())
     return mark
+
+
+def check_letters(cells: ColumnCells) -> None:
+    """A letter is a footnote only if it stands apart, on numbers like those that have none."""
+    census = cells.census
+    units = {form.unit for form in census.forms if census.takes_as_number(form)}
+    if not (letters := sorted(filter(is_footnote_letter, units))):
+        return
+    sizes = np.abs(cells.values)
+    bare = sizes[cells.where(lambda form: form.unit not in letters) & (sizes > 0)]
+    if len(letters) + bool(len(bare)) < 2:
+        return
+    for letter in letters:
+        chosen = cells.where(partial(_has_unit, letter)) & (sizes > 0)
+        is_alike = len(bare) and (
+            (chosen & (sizes * _LIKE_SIZE >= bare.min()) & (sizes <= _LIKE_SIZE * bare.max())).any()
+        )
+        is_joined = any(form.joined and form.unit == letter for form in census.forms)
+        if chosen.any() and (is_joined or not is_alike):
+            cells.ask(
+                f"the “{letter}” of {shown(cells.example(chosen))} could be a footnote, or a unit "
+                "that other cells do not have. Units are not converted.",
+                cells.choice("Ignore the letters", kind=Kind.NUMBER),
+            )
+            return
+
+
+def _has_unit(unit: str, form: Form) -> bool:
+    return form.unit == unit
 
 
 def leave_out_codes(cells: ColumnCells) -> None:
     """A code stands at one end of the values, far from the rest. Its cells keep their text."""
     values, answer = cells.values, cells.options.codes
-    if answer == "keep" or not _CODES & {np.fmin.reduce(values), np.fmax.reduce(values)}:
+    ends = {np.fmin.reduce(values), np.fmax.reduce(values)}
+    fills = [end for end in ends if abs(end) > 1e19 and re.fullmatch(_FILLS, f"{abs(end):.2e}")]
+    if answer == "keep" or not (fills or _CODES & ends):
         return
-    ordinary = ~np.isin(values, list(_CODES)) & ~np.isnan(values)
+    ordinary = ~np.isin(values, [*_CODES, *fills]) & ~np.isnan(values)
     if np.count_nonzero(ordinary) < 2:
         return
     rest = values[ordinary]
@@ -108,6 +150,9 @@ def leave_out_codes(cells: ColumnCells) -> None:
 def _odds(code: float, count: int, rest: Floats, is_price: bool) -> int:
     """2 if the number is surely a code, 1 if it may be, and 0 if it is like any other."""
     low, high = float(rest.min()), float(rest.max())
+    if abs(code) > 1e19:
+        is_round = exact(abs(code)).startswith("1e")
+        return (1 if is_round else 2) * (abs(code) > 1e12 * max(-low, high))
     gap, nines = max(low - code, code - high), exact(code).count("9")
     is_far = gap > (3 if count == 1 else 1.5) * (high - low)
     if code < 0:
