@@ -273,3 +273,60 @@ def test_rows_of_data_are_told_from_names_and_sums(text, x):
 def test_a_joined_table_may_hold_other_kinds_of_values():
     first = "Day,a,b\n2024-01-01,1,2\n2024-01-02,3,4\n2024-01-03,5,7\n"
     assert "Row 5" in questions(read_text(first + "Run,c,d\n1,10,20\n2,30,40"))[0].text
+
+
+@pytest.mark.parametrize(
+    ("heading", "names"),
+    [
+        ("n,a,b\n,£000,£000", ["n", "a (£000)", "b (£000)"]),
+        ("n,a,b\n,(000),%", ["n", "a (000)", "b (%)"]),
+        ("n,a,b\n(1),(2),(3)", ["n", "a", "b"]),
+        ("n,a,b\n1,2,3", ["n", "a", "b"]),
+        ("n,Run,\nn,10,20", ["n", "Run 10", "Run 20"]),
+    ],
+)
+def test_a_second_header_of_numbers_is_no_point(heading, names):
+    table = contents(read_text(f"{heading}\nN,4,2\nS,3,5\nE,6,4"))
+    assert (list(table), table[names[1]]) == (names, [4, 3, 6])
+
+
+@pytest.mark.parametrize("heading", ["t,a,b\n(1),(2),(3)", "t,Run,\n,1,2"])
+def test_numbers_that_could_count_the_columns_are_asked_about(heading):
+    text = f"{heading}\n1,4,2\n2,3,5\n3,6,4"
+    (question,) = questions(read_text(text))
+    answers = [read_text(text, each.change) for each in question.choices]
+    assert [(len(each.table), questions(each)) for each in answers] == [(3, []), (4, [])]
+
+
+@pytest.mark.parametrize("first", ["1,2,3", "0,$0,000"])
+def test_a_first_point_that_counts_or_is_nought_stays(first):
+    reading = read_text(f"t,a,b\n{first}\n2,3,5\n3,6,4")
+    assert (len(reading.table), questions(reading)) == (3, [])
+
+
+def test_a_hash_among_names_is_a_name_or_comes_with_a_caution():
+    assert contents(read_text("n,x,y\na,1,2\n#7 wire,3,4\nc,5,7"))["x"] == XY["x"]
+    assert contents(read_text("x,y,z\n1,2,2\n#7,3,4\n5,7,7"))["y"] == [2, 7]
+    text = "n,x,y\na,1,2\n#b,3,4\nc,5,7"
+    (note,) = read_text(text).plan.notes
+    assert contents(read_text(text, note.choices[0].change))["x"] == XY["x"]
+
+
+@pytest.mark.parametrize("options", [ReadOptions(), ReadOptions(header_row=2)])
+def test_a_loggers_names_stand_above_its_units_and_its_processing(options):
+    rows = "".join(f"2024-01-0{day} 01:00,{day},5,{day}.5\n" for day in (1, 2, 3))
+    head = "TOA5,Hill,CR6,1,2,3\nTIMESTAMP,RECORD,Batt,Air\nTS,RN,Volts,Deg C\n,,Min,Avg\n"
+    reading = read_text(head + rows, options)
+    assert contents(reading)["Air (Deg C)"] == [1.5, 2.5, 3.5]
+
+
+def test_a_header_in_comments_may_have_units():
+    table = contents(read_text("#T WSPD WVHT\n#hr m/s m\n1 5.1 1.1\n2 6.2 1.3"))
+    assert list(table) == ["T (hr)", "WSPD (m/s)", "WVHT (m)"]
+
+
+def test_a_list_of_properties_names_no_columns():
+    head = "Title,Prices\nUnit,%\nMade,2024-04-01\nRelease,1 May 2024\nNotes,\n2020,2\n"
+    reading = read_text(head + "".join(f"2020 {m},3\n" for m in ("JAN", "FEB", "MAR")))
+    assert contents(reading)["y"] == [2, 3, 3, 3]
+    assert "such as “2020”" in said(reading)

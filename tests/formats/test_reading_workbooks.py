@@ -34,6 +34,13 @@ def made(tmp_path_factory):
     tall = sheet("tall", [(1, 11), (), (2, 21), ()])
     for span in ("A2:A3", "B2:B3", "A4:A5", "B4:B5"):
         tall.merge_cells(span)
+    means = sheet("means", [(1, 11, 12), (None, 13), (2, 21, 22), (None, 23)])
+    keys = sheet("keys", [(1, 5, 11), (None, None, 13), (2, 7, 21), (None, None, 23)])
+    for each, letters in ((means, "AC"), (keys, "AB")):
+        each["C1"] = "z"
+        for letter in letters:
+            each.merge_cells(f"{letter}2:{letter}3")
+            each.merge_cells(f"{letter}4:{letter}5")
     sheet("hidden", [(1, 2), (2, 0), (3, 6), (4, 8)]).row_dimensions[3].hidden = True
     for name, style in (("clock", "h:mm"), ("elapsed", "[h]:mm:ss")):
         for cell, _ in sheet(name, [(0.75, 1), (1, 2), (1.25, 3), (70.5, 4)]).iter_rows(min_row=2):
@@ -65,6 +72,13 @@ def read(request, made):
 def test_a_cell_merged_down_counts_for_each_row_with_a_reading(read):
     assert contents(read("merged")) == {"x": [1, 1, 2, 2, 2], "y": [11, 12, 21, 23, 20]}
     assert contents(read("tall")) == {"x": [1, 2], "y": [11, 21]}
+
+
+def test_two_merged_columns_never_repeat_a_point_unsaid(read):
+    table = contents(read("means"))
+    assert (table["x"], table["z"]) == ([1, 1, 2, 2], [12, None, 22, None])
+    keys = read("keys")
+    assert (contents(keys)["y"], "repeats its points" in said(keys)) == ([5, 5, 7, 7], True)
 
 
 def test_hidden_rows_raise_a_question(read):

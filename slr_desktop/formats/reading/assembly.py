@@ -89,6 +89,8 @@ def _named_columns(
         own[index] = overlaid(own.get(index, ColumnOptions(**shared)), wanted)
     for place, (index, name) in enumerate(zip(kept, names, strict=True)):
         cells[index].name, cells[index].options = name, own.get(place, options)
+        if note := sheet.column_notes.get(cells[index].source):
+            cells[index].say(note.text, level=note.level)
     return [cells[index] for index in kept], units
 
 

@@ -135,6 +135,8 @@ def spelling_of(text: str) -> Spelling:
         found = None if is_plain else date_spelling(text) or time_spelling(text)
         if found := found or number_spelling(text):
             return found
+    if re.match(r"\s*#\d", text):
+        return Spelling(Form(Look.COMMENT, numbered=True))
     sign = re.fullmatch(_SIGNS, text)
     return Spelling(Form(Look[sign.lastgroup]) if sign and sign.lastgroup else WORD)
 

@@ -43,6 +43,8 @@ class Sheet:
     summing: Rows = field(default_factory=lambda: NO_ROWS)
     """For each formula like SUM: its row and column, then its range's top, bottom and column."""
     notes: list[Note] = field(default_factory=list)
+    column_notes: dict[int, Note] = field(default_factory=dict)
+    """By column, each to follow “In column A,”."""
     is_partial: bool = False
 
     @classmethod

@@ -40,12 +40,15 @@ CURRENCY = (
 SCALES = frozenset({"%", "‰", "k", "K", "M", "B", "mn", "bn", "million", "billion", "lakh"})
 """Beside numbers that carry one of these, a bare number may be on another scale."""
 
+THOUSANDS = rf"\(.*\D000\)|\(000\)|(?:{CURRENCY} ?'?|')000s?|000s"
+"""A unit, although it can be read as nought."""
+
 _UNIT = (
     r"[(\[].*[)\]]|in .+|\S{0,6}[°%‰µμΩ²³^]\S{0,6}|\w{1,4}/\w{1,4}|[kMGcdmun]?"
     r"(?:m[23]?|g|s|[lL]|V|A|W|Wh|J|N|Pa|Hz|K|mol|bar|[oO]hm)|[-1hCF]|AU|a\.u\.|mAU|OD|RFU|cps|ppm|ppb|rpm|mph|psi|dB|"
     r"(?i:(?:sec|second|min|minute|hr|hour|day|week|yr|year|deg|degree|lb|ft|in|oz|unit|count|"
     r"dollar|euro|meter|metre|pc)s?|deg ?[cf]|sq ?ft|percent|[hm]{1,2}:[ms:]+|"
-    rf"[ymd]{{2,4}}[-/.][-/.ymd]+)|{CURRENCY}"
+    rf"[ymd]{{2,4}}[-/.][-/.ymd]+)|{CURRENCY}|{THOUSANDS}|TS|RN"
 )
 
 _MONTH_NAMES = (

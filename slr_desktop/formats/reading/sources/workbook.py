@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
@@ -18,7 +19,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from slr_desktop.formats.reading.cells.lexing import as_cell
+from slr_desktop.formats.reading.cells.lexing import as_cell, look_of
 from slr_desktop.formats.reading.cells.sheet import Sheet
 from slr_desktop.formats.reading.cells.spelling import STORED, UNCALCULATED, shown
 from slr_desktop.formats.reading.plan import NoTableError
@@ -31,12 +32,18 @@ from slr_desktop.formats.reading.sources.surveys import (
 )
 from slr_desktop.model.errors import Cancelled, InputError, Progress
 from slr_desktop.model.numbers import counted
-from slr_desktop.model.source import Note
+from slr_desktop.model.source import Level, Note
 
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 # calamine hands on as text those durations of an ods file that are no time of day.
 _ODS_DURATION = r"(-?)PT(\d+)H(\d\d)M(\d\d(?:\.\d+)?)S"
 _DAY_ZERO = {1900: datetime(1899, 12, 31), 1904: datetime(1904, 1, 1)}
+_ONCE = Note("a cell that is merged down beside its readings counts once, in its first row.")
+_REPEATED = Note(
+    "a cell that is merged down counts for each of its rows. "
+    "A fit against another merged column repeats its points.",
+    level=Level.CAUTION,
+)
 
 Cells = list[list[Any]]
 
@@ -76,7 +83,7 @@ class Workbook:
                 merged = survey.merged
             cells: Cells = found.to_python(False, max_rows) if found.end else []
         _restore_long_times(cells)
-        _fill_merged(cells, merged)
+        merged_notes = _fill_merged(cells, merged)
         for row, column in survey.uncalculated:
             if row < len(cells):
                 cells[row] += [""] * (column + 1 - len(cells[row]))
@@ -87,6 +94,7 @@ class Workbook:
             cells[index] = [_text(cell) for cell in row_cells]
         sheet = Sheet.of_rows(cells, lambda share: progress(0.7 + 0.3 * share))
         sheet.hidden = np.unique(np.array(survey.hidden, np.intp))
+        sheet.column_notes = merged_notes
         sheet.summing = np.array(survey.summing, np.intp)
         sheet.is_partial = bool(found.end and len(cells) <= found.end[0])
         if strays := survey.strays:
@@ -95,16 +103,27 @@ class Workbook:
         return sheet
 
 
-def _fill_merged(cells: Cells, merged: list[tuple[Place, Place]]) -> None:
-    """A cell that is merged down counts for each row that has something of its own."""
-    copies = [
-        (row, column, cells[top][column])
-        for (top, column), (bottom, _) in merged
-        for row in range(top + 1, min(bottom + 1, len(cells)))
-        if column < len(cells[top]) and any(c != "" for c in cells[row])
-    ]
-    for row, column, cell in copies:
-        cells[row][column] = cell
+def _fill_merged(cells: Cells, merged: list[tuple[Place, Place]]) -> dict[int, Note]:
+    """A cell that is merged down counts for each row that has something of its own.
+
+    Where a row has two such values, a fit of one against the other would repeat its point.
+    """
+    by_row, notes = defaultdict[int, list[tuple[int, Any]]](list), {}
+    for (top, column), (bottom, _) in sorted(merged, key=lambda each: each[0][1]):
+        for row in range(top + 1, min(bottom + 1, len(cells))):
+            if column < len(cells[top]):
+                by_row[row].append((column, cells[top][column]))
+    for row, copies in by_row.items():
+        own = [column for column, cell in enumerate(cells[row]) if cell != ""]
+        has_value = False
+        for column, cell in copies if own else []:
+            is_value = look_of(_text(cell)).is_value
+            if is_value and has_value:
+                notes[column] = _ONCE if column > own[-1] else _REPEATED
+            if not (is_value and has_value and column > own[-1]):
+                cells[row][column] = cell
+            has_value |= is_value
+    return notes
 
 
 def _restore_long_times(cells: Cells) -> None:

@@ -124,6 +124,8 @@ class _HeaderFinder:
             stack = [] if options.header_row == NO_HEADER else [options.header_row - 1]
             if stack and stack[0] + 1 < top and self._is_units(stack[0] + 1):
                 stack.append(stack[0] + 1)
+                if stack[1] + 1 < min(top, given or top) and self._is_heading(stack[1] + 1):
+                    stack.append(stack[1] + 1)
         first = stack[-1] + 1 if stack else self._first_of_data(top)
         # Dashes under the names say that the columns have no unit.
         if stack and first < top and set(self.outline.line(first).texts) - {""} == {"-"}:
@@ -132,7 +134,7 @@ class _HeaderFinder:
         if stack:
             self._name_columns(stack)
         if given is None and options.header_row is None:
-            first += self._takes_years_for_names(first)
+            first += self._takes_years_for_names(first) or self._takes_numbers_for_names(first)
         first = first if given is None else given
         while first < top and self.outline.says_nothing(first):
             first += 1
@@ -152,7 +154,11 @@ class _HeaderFinder:
         for row in self._above(top):
             if not self.outline.says_nothing(row):
                 line = self.outline.line(row)
-                if line.words(self.columns) or line.length != self.width or self.width == 1:
+                misfits = [line.looks[index] for index in line.words(self.columns)]
+                # A year above months is a row of the table, although it has no value there.
+                if misfits and not (line.values(self.columns) and set(misfits) == {Look.NUMBER}):
+                    break
+                if line.length != self.width or self.width == 1:
                     break
                 if not line.values(self.columns) and line.filled < 2:
                     break
@@ -168,6 +174,9 @@ class _HeaderFinder:
                 after_gap = after_gap or not line.filled
             elif self._is_heading(row):
                 stack = self._stack_above(row)
+                # Of a list of properties, such as `Released, 1 May 2024`, none names the columns.
+                if line.looks[1:] == [Look.DATE] and row and self.outline.line(row - 1).filled == 2:
+                    return []
                 # A row like `error, error` heads the table only if nothing better does.
                 if len(stack) > 1 or self.width == 1 or line.names_columns(self.columns):
                     return doubtful if doubtful and after_gap else stack
@@ -209,12 +218,18 @@ class _HeaderFinder:
 
     def _header_in_comment(self, first: int) -> list[int]:
         for row in self._above(first):
-            names = self._names(row)
-            if any(re.search(r"\w", name) for name in names):
-                fits = len(names) >= self.width >= len(list(filter(None, names))) > 1
-                wordy = not any(look_of(name) is Look.NUMBER for name in names)
-                return [row] if self.outline.aside[row] and fits and wordy else []
+            if any(re.search(r"\w", name) for name in self._names(row)):
+                if not self._is_comment_of_names(row):
+                    return []
+                has_units = row > 0 and is_units_row(self._names(row), self.columns)
+                return [row - 1, row] if has_units and self._is_comment_of_names(row - 1) else [row]
         return []
+
+    def _is_comment_of_names(self, row: int) -> bool:
+        names = self._names(row)
+        fits = len(names) >= self.width >= len(list(filter(None, names))) > 1
+        wordy = not any(look_of(name) is Look.NUMBER for name in names)
+        return bool(self.outline.aside[row]) and fits and wordy
 
     def _names(self, row: int) -> list[str]:
         names = list(self.outline.line(row).texts)
@@ -270,15 +285,7 @@ class _HeaderFinder:
             len(set(over) - {""}) < len(over) or line.starts_blank or names[0] == line.texts[0]
         )
         if layout.header is not None and (are_repeated or are_needed):
-            if not are_repeated:
-                lower = [text if i in places else "" for i, text in enumerate(line.texts)]
-                layout.names = with_groups(lower, names, everywhere=True)
-            layout.heading.append(row)
-            as_data = choice("It is data", first_row=row + 1)
-            layout.notes.append(
-                Note(f"Source row {row + 1} was read as part of the header.", (as_data,))
-            )
-            return True
+            return self._joins_header(line, names_columns=not are_repeated)
         change = ReadOptions(first_row=row + 2) if layout.names else ReadOptions(header_row=row + 1)
         choices = Choice("It is a header", change), choice("It is data", first_row=row + 1)
         text = f"Source row {row + 1} ({', '.join(years[:3])}) could be a header of years, or data."
@@ -290,6 +297,44 @@ class _HeaderFinder:
                 else Note(f"{text} It was read as data.", choices[:1])
             )
         return False
+
+    def _takes_numbers_for_names(self, row: int) -> bool:
+        """A first row that numbers the columns, or those under one heading."""
+        layout, below = self.layout, [each for each in self.lines if each.row > row]
+        if layout.header is None or len(below) < 2:
+            return False
+        line = self.outline.line(row)
+        names, places = padded(layout.names, line.length), line.values(self.columns)
+        over = [names[index] for index in places]
+        are_needed = len(set(over) - {""}) < len(over)
+        if are_needed and line.looks[0].is_word and names[0] == line.texts[0]:
+            return self._joins_header(line, names_columns=True)
+        cells = list(filter(None, line.texts))
+        if len(cells) < 2 or any(cell.strip("()") != str(n) for n, cell in enumerate(cells, 1)):
+            return False
+        if line.looks[0].is_value and all(each.looks[0].is_word for each in below):
+            return self._joins_header(line, names_columns=False)
+        are_marked = cells[0] == "(1)" and not any("(" in "".join(each.texts) for each in below)
+        is_corner = line.starts_blank and not any(each.starts_blank for each in below)
+        if are_marked or (are_needed and is_corner):
+            text = f"Source row {row + 1} ({', '.join(cells[:3])}) could number the columns."
+            choices = (
+                choice("It is a header", first_row=row + 2),
+                choice("It is data", first_row=row + 1),
+            )
+            layout.notes.append(Note(text, choices, Level.QUESTION))
+        return False
+
+    def _joins_header(self, line: Line, names_columns: bool) -> bool:
+        layout, places = self.layout, line.values(self.columns)
+        if names_columns:
+            lower = [text if i in places else "" for i, text in enumerate(line.texts)]
+            layout.names = with_groups(lower, padded(layout.names, line.length), everywhere=True)
+        layout.heading.append(line.row)
+        as_data = choice("It is data", first_row=line.row + 1)
+        text = f"Source row {line.row + 1} was read as part of the header."
+        layout.notes.append(Note(text, (as_data,)))
+        return True
 
     def _has_row_names(self) -> bool:
         """R writes a name or a number before each row, and nothing over them."""

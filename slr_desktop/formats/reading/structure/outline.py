@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import weakref
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 
 from slr_desktop.formats.reading.cells.forms import Look
 from slr_desktop.formats.reading.cells.sheet import Sheet
+from slr_desktop.formats.reading.cells.spelling import THOUSANDS
 from slr_desktop.model.read_options import SPACED
 from slr_desktop.model.table import Mask, Rows, as_rows
 
@@ -39,6 +41,8 @@ class Outline:
         self.values, self.numbers, self.words = np.zeros((3, len(sheet)), bits)
         self.blank, self.aside, self.labelled = np.zeros((3, len(sheet)), bool)
         """A comment or a ruled line is aside, and a row with a word like Total is labelled."""
+        is_numbered = np.zeros(len(sheet), bool)
+        numbered = np.array([form.numbered for form in sheet.forms.all])
         for block, start, stop in zip(sheet.blocks, sheet.edges, sheet.edges[1:], strict=False):
             looks = self._looks.take(block.codes[columns.start : columns.stop])
             if not len(looks):
@@ -48,10 +52,16 @@ class Outline:
             self.blank[start:stop] = highest == Look.BLANK.value
             is_comment = (looks[0] == Look.COMMENT.value) & has_comments
             self.aside[start:stop] = is_comment | (highest == Look.RULE.value)
+            if numbered.any():
+                is_numbered[start:stop] = numbered.take(block.codes[columns.start])
             self.labelled[start:stop] = (looks == Look.SUMMARY.value).any(axis=0)
             self.values[start:stop] = values = _packed(looks >= Look.NUMBER.value, bits)
             self.numbers[start:stop] = _packed(looks == Look.NUMBER.value, bits)
             self.words[start:stop] = _packed(looks >= Look.WORD.value, bits) & ~values
+        if is_numbered.any():
+            # Among names, #2 is one more name. Among numbers it is a row commented out.
+            named = self.words[(self.values > 0) & ~self.aside] & 1
+            self.aside &= ~(is_numbered & (self.values > 0) & (2 * named.sum() > len(named)))
         self.is_valued: Mask = (self.values > 0) & ~self.aside
         self.valued: Rows = np.flatnonzero(self.is_valued)
 
@@ -77,7 +87,7 @@ class Outline:
             )
             looks = self._looks.take(block.codes[span, place])
             filled = np.flatnonzero(looks)
-            self._lines[row] = Line(
+            self._lines[row] = line = Line(
                 # A circle of references would keep the whole sheet in memory after the reading.
                 weakref.proxy(self),
                 row,
@@ -87,6 +97,9 @@ class Outline:
                 len(filled),
                 int(filled[-1]) + 1 if len(filled) else 0,
             )
+            for index, number in enumerate(line.numbers):
+                if number == 0 and re.fullmatch(THOUSANDS, "".join(line.texts[index : index + 1])):
+                    line.looks[index] = Look.WORD
         return self._lines[row]
 
     def steps_across(self, row: int, column: int) -> tuple[float, float] | None:

@@ -19,6 +19,7 @@ from slr_desktop.model.source import Level, Note, choice
 from slr_desktop.model.table import NO_ROWS, Rows
 
 Roles = NDArray[np.uint8]
+_MOST_OFFERED = 20
 
 
 def roles_of(chosen: list[Layout], tables: list[list[Layout]]) -> Roles:
@@ -49,7 +50,14 @@ def notes_on_rows(roles: Roles, chosen: list[Layout], options: ReadOptions) -> I
     if len(above) and not options.first_row:
         yield Note(f"Left out {counted(len(above), 'row')} of titles or notes above the table.")
     if len(within):
-        yield Note(f"Left out {source_rows(within)} as comments or titles.")
+        text, layout = f"Left out {source_rows(within)} as comments or titles.", chosen[0]
+        full = within[np.bitwise_count(layout.outline.values[within]) > 1]
+        if len(full) and 0 not in layout.columns and not layout.outline.is_spaced:
+            keep = choice("Read as data", keep_rows=tuple((full + 1).tolist()))
+            text += f" {source_rows(full).capitalize()} could be data."
+            yield Note(text, (keep,) if len(full) <= _MOST_OFFERED else (), Level.CAUTION)
+        else:
+            yield Note(text)
     if repeats := [row for layout in chosen[1:] for row in layout.heading]:
         yield Note(f"Left out another header, in {source_rows(np.array(repeats))}.")
     if len(below) and not options.last_row:

@@ -113,7 +113,7 @@ def _tables(sheet: Sheet, options: ReadOptions, progress: Progress) -> Iterator[
             if (layout := lay_out(outline, range(top, end), below)) is None:
                 continue
             if table and not _continues(table, layout):
-                if layout.header is None and layout.width == table[0].width:
+                if layout.header is None and layout.width == table[0].width and table[0].size:
                     layout.names, layout.units = table[0].names, table[0].units
                 yield table
                 table = []

@@ -116,7 +116,7 @@ def _check_swapped(cells: ColumnCells, order: str) -> None:
     days = seconds // DAY - months.astype("datetime64[M]").astype("datetime64[D]").astype(int) + 1
     if is_text.all() or not is_text.any() or (is_text != (days > 12)).any():
         return
-    swapped = day_seconds(months // 12 + 1970.0, days, months % 12 + 1.0)
+    swapped = day_seconds(_years(seconds).astype(float), days, (months % 12 + 1).astype(float))
     moved = np.zeros(len(filled), bool)
     moved[filled] = ~is_text & (days != months % 12 + 1)
     if moved.any():
