@@ -165,6 +165,7 @@ SAMPLES = "a,1,3 b,2,5 c,4,9 d,5,7"
         " ".join(f"mean,{day},{20 + day % 3} max,{day},{26 + day % 4}" for day in range(1, 7)),
         "Poor,2,10 Good,4,30 Average,3,20 Good,9,4 Poor,7,1 Average,1,8 Good,5,5 Average,6,2",
         "Low,1,2.2 Fair,2,3.8 Average,3,6 Good,4,8.1 High,5,9.9",
+        "Poor,1,20 Good,2,30 Average,3,25 Poor,4,21 Good,5,23 Average,6,22 Good,7,29",
         "Low,10,1 Fair,20,5 Average,30,7 Good,50,8",
         " ".join(f"{('Total', 'a', 'Mean')[i % 3]},{i % 97},{i % 89}" for i in range(30_000)),
     ],

@@ -91,6 +91,7 @@ class Labels:
     def _borne_out(self, columns: Floats) -> tuple[Mask, Mask]:
         """Which rows sum up any others, and which the rows above them."""
         places, stops, count = self._places, self._stops, len(self._rows)
+        filled = (~np.isnan(columns[:, places])).sum(axis=0)
         # The middle of 1, 2, 3, 4, 5 is their mean whatever its label.
         steps = np.diff(columns)
         columns = columns[~np.isclose(steps, steps[:, :1]).all(axis=1) | (count < 3)]
@@ -100,7 +101,7 @@ class Labels:
             for each in (np.where(is_data, columns, 0), is_data)
         )
         values = columns[:, places]
-        allowed, filled = tolerance(values, _ROUNDING), (~np.isnan(values)).sum(axis=0)
+        allowed = tolerance(values, _ROUNDING)
 
         def sum_up(start: Rows, stop: Rows, least: int = 2, may_be_mean: bool = True) -> Mask:
             total, size = sums[:, stop] - sums[:, start], sizes[:, stop] - sizes[:, start]
