@@ -11,7 +11,9 @@ def qapp(qapp):
     from slr_desktop.ui.application import prepare
 
     prepare(qapp)
-    return qapp
+    yield qapp
+    # Offscreen, Qt frees the clipboard only after Python has gone, and crashes on data made here.
+    qapp.clipboard().clear()
 
 
 @pytest.fixture

@@ -149,6 +149,9 @@ def with_flags(question: Note) -> str:
 def _arguments(change: ReadOptions) -> list[str]:
     words = []
     for name, value in given(replace(change, columns=())).items():
+        if isinstance(value, tuple):
+            words += [word for each in value for word in (_flag(name), str(each))]
+            continue
         named = next((word for word, each in _WORDS.get(name, {}).items() if each == value), value)
         is_switch = name in _SWITCHES
         words += [f"--{value}-{name.replace('_', '-')}"] if is_switch else [_flag(name), str(named)]

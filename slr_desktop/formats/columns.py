@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from slr_desktop.formats.reading import Reading, lookup
-from slr_desktop.formats.reading.cells.lexing import look_of
+from slr_desktop.formats.reading.cells.lexing import appearance_of
 from slr_desktop.formats.reading.cells.spelling import shown
 from slr_desktop.formats.subsets import same_value
 from slr_desktop.model.errors import InputError
@@ -33,7 +33,7 @@ def require_two_candidates(reading: Reading) -> None:
     text = f"A fit needs two columns of numbers or dates, and there is {found}."
     # A text with digits is the likeliest to have been meant as a value.
     texts = [(each.name, cell) for each in columns for cell in each.labels[:20]]
-    texts.sort(key=lambda each: (not re.search(r"\d", each[1]), look_of(each[1]).is_value))
+    texts.sort(key=lambda each: (not re.search(r"\d", each[1]), appearance_of(each[1]).is_value))
     for name, cell in texts[:1]:
         text += f" Column {shown(name)} was read as text, with cells such as {shown(cell)}."
     raise InputError(text)

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from slr_desktop.formats.reading import read_cells
-from slr_desktop.formats.reading.cells.forms import Look
-from slr_desktop.formats.reading.cells.lexing import look_of
+from slr_desktop.formats.reading.cells.forms import Appearance
+from slr_desktop.formats.reading.cells.lexing import appearance_of
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.numbers import value_text
 from slr_desktop.model.table import Column, Kind
@@ -26,7 +26,7 @@ def subset_value(column: Column, text: str) -> float:
         value = alike[0] if len(alike) == 1 else math.nan
     if not (column.values == value).any():
         where = f"“{text}” in column “{column.name}”"
-        if look_of(text) is Look.SUMMARY:
+        if appearance_of(text) is Appearance.SUMMARY:
             raise InputError(
                 f"No row of data has {where}. Rows left out as summaries count only if kept."
             )

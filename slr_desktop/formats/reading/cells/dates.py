@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from slr_desktop.formats.reading.cells.forms import Characters, Form, Look, Spelling, integers
+from slr_desktop.formats.reading.cells.forms import Appearance, Characters, Form, Spelling, integers
 from slr_desktop.formats.reading.cells.spelling import MONTHS
 from slr_desktop.model.numbers import DAY
 from slr_desktop.model.table import Floats, Period
@@ -58,7 +58,7 @@ def date_spelling(text: str) -> Spelling | None:
         return None
     is_day = "day" in has or "first" in has
     form = Form(
-        Look.DATE,
+        Appearance.DATE,
         twofold="first" in has,
         period=Period.DAY if is_day else Period.QUARTER if "quarter" in has else Period.MONTH,
         short_year=len(has["year"]) == 2,
@@ -97,7 +97,7 @@ def time_spelling(text: str) -> Spelling | None:
         style = "lap"
     sign = -1 if clock["minus"] else 1
     return Spelling(
-        Form(Look.TIME, clock=style),
+        Form(Appearance.TIME, clock=style),
         lambda cells: sign * _clock_seconds(_fields(cells, clock), clock),
     )
 

@@ -20,7 +20,7 @@ Characters = NDArray[np.uint8]
 _MOST_FORMS = 1000
 
 
-class Look(IntEnum):
+class Appearance(IntEnum):
     """In three bands: no value, then words, then values."""
 
     BLANK = 0
@@ -38,15 +38,15 @@ class Look(IntEnum):
 
     @property
     def is_word(self) -> bool:
-        return Look.WORD <= self < Look.NUMBER
+        return Appearance.WORD <= self < Appearance.NUMBER
 
     @property
     def is_value(self) -> bool:
-        return self >= Look.NUMBER
+        return self >= Appearance.NUMBER
 
 
 class Form(NamedTuple):
-    look: Look
+    appearance: Appearance
     mark: str = ""
     """The decimal mark that it shows."""
     twofold: bool = False
@@ -76,7 +76,7 @@ class Spelling(NamedTuple):
     """Gives NaN where the digits make no value, as in 31/31/2024."""
 
 
-BLANK, WORD = Form(Look.BLANK), Form(Look.WORD)
+BLANK, WORD = Form(Appearance.BLANK), Form(Appearance.WORD)
 
 
 class Forms:
@@ -101,8 +101,8 @@ class Forms:
     def all(self) -> list[Form]:
         return list(self._codes)
 
-    def looks(self) -> NDArray[np.uint8]:
-        return np.array([form.look for form in self._codes], np.uint8)
+    def appearances(self) -> NDArray[np.uint8]:
+        return np.array([form.appearance for form in self._codes], np.uint8)
 
 
 def integers(characters: Characters, *places: range | list[int]) -> Floats:

@@ -20,11 +20,11 @@ from slr_desktop.formats.reading.cells.dates import date_spelling, time_spelling
 from slr_desktop.formats.reading.cells.forms import (
     BLANK,
     WORD,
+    Appearance,
     Characters,
     Codes,
     Form,
     Forms,
-    Look,
     Spelling,
 )
 from slr_desktop.formats.reading.cells.grouping import grouped, keys_of
@@ -96,7 +96,7 @@ def lex(data: bytes, forms: Forms, separator: str = END) -> Cells:
         cells = by_shape[edges[shape] : edges[shape + 1]]
         values[cells] = found = read(_characters(data, starts.take(cells), texts[shape]))
         codes[cells[np.isnan(found)]] = forms.codes([WORD])
-        if form.twofold and form.look is not Look.DATE:
+        if form.twofold and form.appearance is not Appearance.DATE:
             # Nobody writes 0,125 for a hundred and twenty-five.
             codes[cells[np.abs(found) < 1]] = forms.codes([form._replace(twofold=False)])
     return Cells(codes, values, starts)
@@ -126,9 +126,9 @@ def spelling_of(text: str) -> Spelling:
     if not text or text.isspace():
         return Spelling(BLANK)
     if text == UNCALCULATED:
-        return Spelling(Form(Look.NUMBER, uncalculated=True))
+        return Spelling(Form(Appearance.NUMBER, uncalculated=True))
     if len(text) > _LONGEST_VALUE:
-        return Spelling(Form(Look.COMMENT) if text.startswith(("#", "//")) else WORD)
+        return Spelling(Form(Appearance.COMMENT) if text.startswith(("#", "//")) else WORD)
     # The readers take any digit for one of 0 to 9.
     if re.search(r"[-—0-9]", text) and not re.search(r"[^\D0-9]|İ", text):
         is_plain = re.fullmatch(r"-?\d*[.,]?\d*", text)
@@ -136,10 +136,10 @@ def spelling_of(text: str) -> Spelling:
         if found := found or number_spelling(text):
             return found
     if re.match(r"\s*#\d", text):
-        return Spelling(Form(Look.COMMENT, numbered=True))
+        return Spelling(Form(Appearance.COMMENT, numbered=True))
     sign = re.fullmatch(_SIGNS, text)
-    return Spelling(Form(Look[sign.lastgroup]) if sign and sign.lastgroup else WORD)
+    return Spelling(Form(Appearance[sign.lastgroup]) if sign and sign.lastgroup else WORD)
 
 
-def look_of(text: str) -> Look:
-    return spelling_of(text).form.look
+def appearance_of(text: str) -> Appearance:
+    return spelling_of(text).form.appearance

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from slr_desktop.formats.reading.cells.forms import Characters, Form, Look, Spelling, integers
+from slr_desktop.formats.reading.cells.forms import Appearance, Characters, Form, Spelling, integers
 from slr_desktop.formats.reading.cells.spelling import (
     CURRENCY,
     FOOTNOTE,
@@ -37,7 +37,7 @@ def number_spelling(text: str) -> Spelling | None:
     """A cell like 1,234 is read as a little over one, and its column may say otherwise."""
     if (match := re.fullmatch(_NUMBER, text)) is None:
         zero = re.fullmatch(_ACCOUNTING_ZERO, text)
-        return Spelling(Form(Look.NUMBER, unit=zero[1] or zero[2]), _zeros) if zero else None
+        return Spelling(Form(Appearance.NUMBER, unit=zero[1] or zero[2]), _zeros) if zero else None
     dressing, digits = f"{match['before']}|{match['after']}", match["digits"]
     sign = _SIGNS.get(re.sub(r"[^-+()|]", "", dressing))
     unit = " ".join(re.sub(r"[-+()|]", " ", dressing).split())
@@ -50,7 +50,7 @@ def number_spelling(text: str) -> Spelling | None:
     mark = marks[0] if len(marks) == 1 else re.sub(r"[^.,]", "", digits)
     is_bare = not unit or is_currency(unit) or is_footnote_letter(unit)
     form = Form(
-        Look.NUMBER if is_bare else Look.MEASURE,
+        Appearance.NUMBER if is_bare else Appearance.MEASURE,
         mark="" if STORED in text else mark,
         twofold=len(marks) == 2 and bool(mark) and not match["exponent"] and STORED not in text,
         grouped=len(marks) == 1 and ("," if mark == "." else ".") in digits,

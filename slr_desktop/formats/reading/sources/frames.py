@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from slr_desktop.formats.reading.cells.forms import Form, Forms, Look
+from slr_desktop.formats.reading.cells.forms import Appearance, Form, Forms
 from slr_desktop.formats.reading.cells.grouping import grouped, keys_of
 from slr_desktop.formats.reading.cells.lexing import as_cell, lex, texts_at
 from slr_desktop.formats.reading.cells.sheet import Sheet
@@ -37,8 +37,8 @@ class FrameBlock:
             if column.dtype == pl.String:
                 codes, values, _ = lex(_joined(column), forms)
             else:
-                look, values = _stored(column)
-                codes = np.isfinite(values) * forms.codes([Form(look)])
+                appearance, values = _stored(column)
+                codes = np.isfinite(values) * forms.codes([Form(appearance)])
             self.codes[index], self.values[index] = codes, np.where(codes, values, np.nan)
 
     def lengths(self, rows: Rows) -> Rows:
@@ -65,11 +65,11 @@ def _joined(cells: pl.Series) -> bytes:
     return bytes(joined.cast(pl.Binary).item()) + END.encode()
 
 
-def _stored(column: pl.Series) -> tuple[Look, Floats]:
+def _stored(column: pl.Series) -> tuple[Appearance, Floats]:
     numbers = column.to_physical() if column.dtype.is_temporal() else column
     values = numbers.cast(pl.Float64).to_numpy()
     if not column.dtype.is_temporal():
-        return Look.NUMBER, values
+        return Appearance.NUMBER, values
     if column.dtype == pl.Date:
         seconds = values * DAY
     else:
@@ -77,8 +77,8 @@ def _stored(column: pl.Series) -> tuple[Look, Floats]:
         whole, rest = np.divmod(numbers.fill_null(0).to_numpy(), ticks)
         seconds = np.where(np.isnan(values), np.nan, whole + rest / ticks)
     if column.dtype not in (pl.Date, pl.Datetime):
-        return Look.TIME, seconds
-    return Look.DATE, np.where(
+        return Appearance.TIME, seconds
+    return Appearance.DATE, np.where(
         (seconds >= _CALENDAR[0]) & (seconds < _CALENDAR[1]), seconds, np.nan
     )
 

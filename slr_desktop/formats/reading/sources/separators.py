@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from slr_desktop.formats.reading.cells.forms import Look
-from slr_desktop.formats.reading.cells.lexing import look_of
+from slr_desktop.formats.reading.cells.forms import Appearance
+from slr_desktop.formats.reading.cells.lexing import appearance_of
 from slr_desktop.formats.reading.sources.splitting import commonest, split_rows
 from slr_desktop.model.read_options import BLANKS, SPACED, WIDE_BLANKS
 
@@ -91,9 +91,9 @@ def _try(rows: list[list[str]], separator: str) -> _Trial:
     found = []
     for row in rows:
         # With their digits alike, most cells are soon known.
-        cells = [(cell, look_of(cell.translate(_SHAPE))) for cell in row]
-        values = [cell for cell, look in cells if look >= Look.NUMBER]
-        words = [cell.strip() for cell, look in cells if look.is_word]
+        cells = [(cell, appearance_of(cell.translate(_SHAPE))) for cell in row]
+        values = [cell for cell, appearance in cells if appearance >= Appearance.NUMBER]
+        words = [cell.strip() for cell, appearance in cells if appearance.is_word]
         if values and not (spaced and any(re.search(r"[,;|]\S*\d|\d[,;|]", w) for w in words)):
             clean = len(values) > 1 and not any(re.match(_RUN_TOGETHER, word) for word in words)
             found.append((len(row), sum(map(str.isalnum, "".join(values))), clean))

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from itertools import zip_longest
 
-from slr_desktop.formats.reading.cells.forms import Look
-from slr_desktop.formats.reading.cells.lexing import look_of
+from slr_desktop.formats.reading.cells.forms import Appearance
+from slr_desktop.formats.reading.cells.lexing import appearance_of
+from slr_desktop.formats.reading.cells.lists import split_list
 from slr_desktop.formats.reading.cells.sheet import Sheet
 from slr_desktop.formats.reading.cells.spelling import is_year_run, shown
 from slr_desktop.formats.reading.limits import check_shape
 from slr_desktop.formats.reading.sources.splitting import split_lines
-from slr_desktop.formats.reading.typed.lists import split_list
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.read_options import ReadOptions
 
@@ -62,7 +62,10 @@ def _labelled(lines: list[str]) -> list[Row]:
             items = split_list(match[2] or match[3] or "")
             # A series has several values, so 50,75,100 is not one number here.
             found.append([match[1].strip(), *(items[0].split(",") if len(items) == 1 else items)])
-        elif len(re.findall(r"\d+", line[:200])) > 1 and look_of(line) is not Look.COMMENT:
+        elif (
+            len(re.findall(r"\d+", line[:200])) > 1
+            and appearance_of(line) is not Appearance.COMMENT
+        ):
             return []
     rows = [row for row in found if _holds_values(_looks(row)[1:])]
     # Many short lines are a table whose row labels end in a colon.
@@ -77,29 +80,33 @@ def _labelled(lines: list[str]) -> list[Row]:
     return rows
 
 
-def _looks(row: Row) -> list[Look]:
-    return [look_of(cell) for cell in row[:_LOOKED_AT]]
+def _looks(row: Row) -> list[Appearance]:
+    return [appearance_of(cell) for cell in row[:_LOOKED_AT]]
 
 
-def _holds_values(looks: list[Look]) -> bool:
-    count = sum(look.is_value for look in looks)
-    return count > 1 and count > 3 * sum(look.is_word for look in looks)
+def _holds_values(appearances: list[Appearance]) -> bool:
+    count = sum(appearance.is_value for appearance in appearances)
+    return count > 1 and count > 3 * sum(appearance.is_word for appearance in appearances)
 
 
 def _series(rows: list[Row], forced: bool) -> list[Row]:
-    rows = [row for row in rows if sum(map(bool, row)) > 1 and look_of(row[0]) is not Look.COMMENT]
+    rows = [
+        row
+        for row in rows
+        if sum(map(bool, row)) > 1 and appearance_of(row[0]) is not Appearance.COMMENT
+    ]
     if forced or len(rows) < 2:
         return rows if forced else []
-    looks = list(map(_looks, rows))
-    kinds = [{look for look in row[1:] if look.is_value} for row in looks]
+    appearances = list(map(_looks, rows))
+    kinds = [{appearance for appearance in row[1:] if appearance.is_value} for row in appearances]
     # A row of dates over a row of numbers is a series; a date in each row is a column.
-    if not all(_holds_values(row[1:]) for row in looks) or max(map(len, kinds)) > 1:
+    if not all(_holds_values(row[1:]) for row in appearances) or max(map(len, kinds)) > 1:
         return []
     length = min(max(place for place, cell in enumerate(row, 1) if cell) for row in rows)
-    if all(row[0].is_word for row in looks):
+    if all(row[0].is_word for row in appearances):
         years_head_columns = len(rows) > 3 and is_year_run(rows[0][1:length])
         return rows if length - 1 > len(rows) and not years_head_columns else []
     same_kind = all(
-        row[0] in kind or not row[0].is_value for row, kind in zip(looks, kinds, strict=True)
+        row[0] in kind or not row[0].is_value for row, kind in zip(appearances, kinds, strict=True)
     )
     return rows if len(rows) == 2 and length > 3 and same_kind else []

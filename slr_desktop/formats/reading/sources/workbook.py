@@ -19,7 +19,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from slr_desktop.formats.reading.cells.lexing import as_cell, look_of
+from slr_desktop.formats.reading.cells.lexing import appearance_of, as_cell
 from slr_desktop.formats.reading.cells.sheet import Sheet
 from slr_desktop.formats.reading.cells.spelling import STORED, UNCALCULATED, shown
 from slr_desktop.formats.reading.plan import NoTableError
@@ -117,7 +117,7 @@ def _fill_merged(cells: Cells, merged: list[tuple[Place, Place]]) -> dict[int, N
         own = [column for column, cell in enumerate(cells[row]) if cell != ""]
         has_value = False
         for column, cell in copies if own else []:
-            is_value = look_of(_text(cell)).is_value
+            is_value = appearance_of(_text(cell)).is_value
             if is_value and has_value:
                 notes[column] = _ONCE if column > own[-1] else _REPEATED
             if not (is_value and has_value and column > own[-1]):

@@ -7,7 +7,7 @@ from itertools import permutations
 
 import numpy as np
 
-from slr_desktop.formats.reading.cells.forms import Look
+from slr_desktop.formats.reading.cells.forms import Appearance
 from slr_desktop.formats.reading.cells.sheet import Selection
 from slr_desktop.formats.reading.structure.layout import Layout
 from slr_desktop.model.table import NO_ROWS, Floats, Mask, Rows, as_rows
@@ -24,7 +24,9 @@ _STATISTICS: dict[str, Callable[[Floats], float]] = {
 
 def amounts(layout: Layout, rows: Rows) -> Floats:
     cells, start = Selection(layout.outline.sheet, rows), layout.outline.columns.start
-    numbers = [column for column, look in layout.columns.items() if look <= Look.MEASURE]
+    numbers = [
+        column for column, appearance in layout.columns.items() if appearance <= Appearance.MEASURE
+    ]
     found = [_on_one_scale(cells, start + column) for column in numbers[:_COLUMNS_CHECKED]]
     return np.reshape(found, (-1, len(rows)))
 

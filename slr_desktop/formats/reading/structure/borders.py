@@ -8,10 +8,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from slr_desktop.formats.reading.cells.forms import Look
+from slr_desktop.formats.reading.cells.forms import Appearance
 from slr_desktop.formats.reading.cells.sheet import Sheet
 from slr_desktop.formats.reading.cells.spelling import NO_RESULT, is_year_run
-from slr_desktop.formats.reading.structure.outline import Line, Outline, ValueColumns, value_columns
+from slr_desktop.formats.reading.structure.outline import (
+    Outline,
+    SheetRow,
+    ValueColumns,
+    value_columns,
+)
 from slr_desktop.model.read_options import ReadOptions
 from slr_desktop.model.table import Mask, Rows
 
@@ -101,11 +106,11 @@ def _are_years(outline: Outline, rows: Rows) -> Mask:
     return found
 
 
-def _heads(line: Line, below: list[Line], after_gap: bool, options: ReadOptions) -> bool:
+def _heads(line: SheetRow, below: list[SheetRow], after_gap: bool, options: ReadOptions) -> bool:
     if not (columns := value_columns(below)):
         return False
     if line.outline.aside[line.row]:
-        return line.looks[0] is Look.COMMENT
+        return line.appearances[0] is Appearance.COMMENT
     values, words = line.values(columns), line.words(columns)
     texts = [line.texts[index] for index in words]
     if any(text in options.missing or re.fullmatch(NO_RESULT, text) for text in texts):
@@ -125,7 +130,7 @@ def _heads(line: Line, below: list[Line], after_gap: bool, options: ReadOptions)
         ]
         return after_gap and len(lengths[1]) == 1 and not lengths[0] & lengths[1]
     if after_gap:
-        return bool(words) or any(look.is_word for look in line.looks)
+        return bool(words) or any(appearance.is_word for appearance in line.appearances)
     if not line.names_columns(columns):
         return False
     if line.outline.is_spaced and abs(line.length - below[0].length) > 1:
@@ -135,7 +140,7 @@ def _heads(line: Line, below: list[Line], after_gap: bool, options: ReadOptions)
     return steps is None or not np.isclose(steps[0], 2 * steps[1])
 
 
-def is_numbered_header(line: Line, below: list[Line], columns: ValueColumns) -> bool:
+def is_numbered_header(line: SheetRow, below: list[SheetRow], columns: ValueColumns) -> bool:
     """Numbers as names: beside an empty corner, or years over numbers that are no years."""
     names = [line.texts[index] for index in line.values(columns)]
     if len(names) < 2 or not below:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from slr_desktop.formats.reading.cells.forms import Look
+from slr_desktop.formats.reading.cells.forms import Appearance
 from slr_desktop.formats.reading.cells.sheet import Selection
 from slr_desktop.formats.reading.cells.spelling import (
     is_mean,
@@ -16,7 +16,7 @@ from slr_desktop.formats.reading.cells.spelling import (
 )
 from slr_desktop.formats.reading.structure.amounts import amounts, tolerance
 from slr_desktop.formats.reading.structure.layout import Layout
-from slr_desktop.formats.reading.structure.outline import Line
+from slr_desktop.formats.reading.structure.outline import SheetRow
 from slr_desktop.model.table import Floats, Mask, Rows
 
 LONGEST_FOOT = 20
@@ -24,8 +24,12 @@ _ROUNDING = 0.005
 """A printed total is often that of the figures before they were rounded."""
 
 
-def label_of(line: Line) -> str:
-    words = [(look, index) for index, look in enumerate(line.looks) if look.is_word]
+def label_of(line: SheetRow) -> str:
+    words = [
+        (appearance, index)
+        for index, appearance in enumerate(line.appearances)
+        if appearance.is_word
+    ]
     return line.texts[max(words, key=lambda each: each[0])[1]] if words else ""
 
 
@@ -35,8 +39,10 @@ class Labels:
     def __init__(self, layout: Layout, rows: Rows) -> None:
         self._sheet, self._rows, span = layout.outline.sheet, rows, layout.outline.columns
         self._places = places = np.flatnonzero(layout.outline.labelled[rows])
-        looks = self._sheet.forms.looks().take(Selection(self._sheet, rows[places]).codes(span))
-        self._columns = (looks == Look.SUMMARY.value).argmax(axis=0) + span.start
+        appearances = self._sheet.forms.appearances().take(
+            Selection(self._sheet, rows[places]).codes(span)
+        )
+        self._columns = (appearances == Appearance.SUMMARY.value).argmax(axis=0) + span.start
         texts, ids = self._texts(places, self._columns)
         self._is_exact = np.array(list(map(is_summary, texts)))[ids]
         self._is_mean = np.array(list(map(is_mean, texts)))[ids]

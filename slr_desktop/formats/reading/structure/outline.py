@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from slr_desktop.formats.reading.cells.forms import Look
+from slr_desktop.formats.reading.cells.forms import Appearance
 from slr_desktop.formats.reading.cells.sheet import Sheet
 from slr_desktop.formats.reading.cells.spelling import THOUSANDS
 from slr_desktop.model.read_options import SPACED
@@ -22,11 +22,11 @@ from slr_desktop.model.table import Mask, Rows, as_rows
 
 _LOOKED_AT = 200
 _BITS = 64
-_LOOKS = tuple(Look)
+_LOOKS = tuple(Appearance)
 
 Bits = NDArray[np.unsignedinteger[Any]]
 """For each row, a set of columns. The last bit stands for all that are further right."""
-ValueColumns = Mapping[int, Look]
+ValueColumns = Mapping[int, Appearance]
 """By column, what most of its values look like."""
 
 
@@ -36,7 +36,7 @@ class Outline:
     def __init__(self, sheet: Sheet, columns: range, has_comments: bool = True) -> None:
         self.sheet, self.columns, self.has_comments = sheet, columns, has_comments
         self.is_spaced = sheet.separator in SPACED
-        self._looks, self._lines = sheet.forms.looks(), dict[int, Line]()
+        self._looks, self._lines = sheet.forms.appearances(), dict[int, SheetRow]()
         bits = np.min_scalar_type(2 ** min(len(columns), _BITS) - 1)
         self.values, self.numbers, self.words = np.zeros((3, len(sheet)), bits)
         self.blank, self.aside, self.labelled = np.zeros((3, len(sheet)), bool)
@@ -44,20 +44,20 @@ class Outline:
         is_numbered = np.zeros(len(sheet), bool)
         numbered = np.array([form.numbered for form in sheet.forms.all])
         for block, start, stop in zip(sheet.blocks, sheet.edges, sheet.edges[1:], strict=False):
-            looks = self._looks.take(block.codes[columns.start : columns.stop])
-            if not len(looks):
+            appearances = self._looks.take(block.codes[columns.start : columns.stop])
+            if not len(appearances):
                 self.blank[start:stop] = True
                 continue
-            highest = looks.max(axis=0)
-            self.blank[start:stop] = highest == Look.BLANK.value
-            is_comment = (looks[0] == Look.COMMENT.value) & has_comments
-            self.aside[start:stop] = is_comment | (highest == Look.RULE.value)
+            highest = appearances.max(axis=0)
+            self.blank[start:stop] = highest == Appearance.BLANK.value
+            is_comment = (appearances[0] == Appearance.COMMENT.value) & has_comments
+            self.aside[start:stop] = is_comment | (highest == Appearance.RULE.value)
             if numbered.any():
                 is_numbered[start:stop] = numbered.take(block.codes[columns.start])
-            self.labelled[start:stop] = (looks == Look.SUMMARY.value).any(axis=0)
-            self.values[start:stop] = values = _packed(looks >= Look.NUMBER.value, bits)
-            self.numbers[start:stop] = _packed(looks == Look.NUMBER.value, bits)
-            self.words[start:stop] = _packed(looks >= Look.WORD.value, bits) & ~values
+            self.labelled[start:stop] = (appearances == Appearance.SUMMARY.value).any(axis=0)
+            self.values[start:stop] = values = _packed(appearances >= Appearance.NUMBER.value, bits)
+            self.numbers[start:stop] = _packed(appearances == Appearance.NUMBER.value, bits)
+            self.words[start:stop] = _packed(appearances >= Appearance.WORD.value, bits) & ~values
         if is_numbered.any():
             # Among names, #2 is one more name. Among numbers it is a row commented out.
             named = self.words[(self.values > 0) & ~self.aside] & 1
@@ -79,27 +79,27 @@ class Outline:
     def says_nothing(self, row: int) -> bool:
         return bool(self.blank[row] or self.aside[row])
 
-    def line(self, row: int) -> Line:
+    def line(self, row: int) -> SheetRow:
         if row not in self._lines:
             block, place = self.sheet.locate(row)
             span = slice(
                 self.columns.start, min(self.columns.stop, int(block.lengths(as_rows(place))[0]))
             )
-            looks = self._looks.take(block.codes[span, place])
-            filled = np.flatnonzero(looks)
-            self._lines[row] = line = Line(
+            appearances = self._looks.take(block.codes[span, place])
+            filled = np.flatnonzero(appearances)
+            self._lines[row] = line = SheetRow(
                 # A circle of references would keep the whole sheet in memory after the reading.
                 weakref.proxy(self),
                 row,
-                [_LOOKS[look] for look in looks[:_LOOKED_AT].tolist()],
+                [_LOOKS[appearance] for appearance in appearances[:_LOOKED_AT].tolist()],
                 block.values[span, place][:_LOOKED_AT].tolist(),
-                len(looks),
+                len(appearances),
                 len(filled),
                 int(filled[-1]) + 1 if len(filled) else 0,
             )
             for index, number in enumerate(line.numbers):
                 if number == 0 and re.fullmatch(THOUSANDS, "".join(line.texts[index : index + 1])):
-                    line.looks[index] = Look.WORD
+                    line.appearances[index] = Appearance.WORD
         return self._lines[row]
 
     def steps_across(self, row: int, column: int) -> tuple[float, float] | None:
@@ -125,12 +125,12 @@ def _packed(chosen: Mask, bits: np.dtype[Any]) -> Bits:
 
 
 @dataclass(eq=False)
-class Line:
-    """One row. `looks` and `numbers` are those of its first cells."""
+class SheetRow:
+    """One row. `appearances` and `numbers` are those of its first cells."""
 
     outline: Outline
     row: int
-    looks: list[Look]
+    appearances: list[Appearance]
     numbers: list[float]
     length: int
     filled: int
@@ -143,7 +143,7 @@ class Line:
 
     @property
     def starts_blank(self) -> bool:
-        return self.looks[:1] == [Look.BLANK]
+        return self.appearances[:1] == [Appearance.BLANK]
 
     def values(self, columns: ValueColumns) -> list[int]:
         """The columns in which it has a value of the usual look."""
@@ -154,9 +154,13 @@ class Line:
         return [index for index, fits in self._fits(columns) if not fits]
 
     def _fits(self, columns: ValueColumns) -> Iterable[tuple[int, bool]]:
-        for index, look in enumerate(self.looks):
-            if look >= Look.WORD and (usual := columns.get(index)):
-                yield index, look is usual or (look, usual) == (Look.NUMBER, Look.MEASURE)
+        for index, appearance in enumerate(self.appearances):
+            if appearance >= Appearance.WORD and (usual := columns.get(index)):
+                yield (
+                    index,
+                    appearance is usual
+                    or (appearance, usual) == (Appearance.NUMBER, Appearance.MEASURE),
+                )
 
     def is_full(self, columns: ValueColumns) -> bool:
         values, words = len(self.values(columns)), len(self.words(columns))
@@ -174,16 +178,21 @@ class Line:
         return len(words) >= min(2, len(columns)) and self.filled > 1
 
 
-def value_columns(lines: Sequence[Line]) -> ValueColumns:
+def value_columns(lines: Sequence[SheetRow]) -> ValueColumns:
     found = {}
-    for index, looks in enumerate(zip_longest(*(line.looks for line in lines), fillvalue=0)):
-        counts = Counter(looks)
-        values = [look for look in counts if look >= Look.NUMBER]
+    for index, appearances in enumerate(
+        zip_longest(*(line.appearances for line in lines), fillvalue=0)
+    ):
+        counts = Counter(appearances)
+        values = [appearance for appearance in counts if appearance >= Appearance.NUMBER]
         if values:
-            count = sum(counts[look] for look in values)
-            first = min(map(looks.index, values))
-            if count >= sum(Look.WORD <= look < Look.NUMBER for look in looks[first:]):
+            count = sum(counts[appearance] for appearance in values)
+            first = min(map(appearances.index, values))
+            if count >= sum(
+                Appearance.WORD <= appearance < Appearance.NUMBER
+                for appearance in appearances[first:]
+            ):
                 # Of equals the last is taken, since names stand above values.
-                found[index] = Look(max(reversed(values), key=counts.__getitem__)), count
+                found[index] = Appearance(max(reversed(values), key=counts.__getitem__)), count
     most = max((count for _, count in found.values()), default=0)
     return {index: usual for index, (usual, count) in found.items() if count > 1 or most < 4}

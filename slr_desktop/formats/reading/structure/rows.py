@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from slr_desktop.formats.reading.cells.forms import Look
+from slr_desktop.formats.reading.cells.forms import Appearance
 from slr_desktop.formats.reading.cells.sheet import Selection
 from slr_desktop.formats.reading.plan import Role, source_rows
 from slr_desktop.formats.reading.structure.layout import Layout
@@ -124,14 +124,14 @@ def misplaced_rows(layout: Layout, rows: Rows, notes: list[Note]) -> Rows:
     places = np.flatnonzero(is_odd)
     if not len(places):
         return NO_ROWS
-    odd, looks = Selection(sheet, rows[places]), sheet.forms.looks()
+    odd, appearances = Selection(sheet, rows[places]), sheet.forms.appearances()
     is_sound = np.ones(len(places), bool)
-    for index, seen in enumerate(looks.take(odd.codes(span[: layout.width + 1]))):
+    for index, seen in enumerate(appearances.take(odd.codes(span[: layout.width + 1]))):
         if index in layout.columns:
-            is_blank = (seen == Look.BLANK) & layout.outline.is_spaced
-            is_sound &= ((seen < Look.WORD) | (seen >= Look.NUMBER)) & ~is_blank
+            is_blank = (seen == Appearance.BLANK) & layout.outline.is_spaced
+            is_sound &= ((seen < Appearance.WORD) | (seen >= Appearance.NUMBER)) & ~is_blank
         else:
-            is_sound &= seen < Look.NUMBER
+            is_sound &= seen < Appearance.NUMBER
     if is_sound.any():
         notes.append(Note(f"Ignored a remark at the end of {source_rows(odd.rows[is_sound])}."))
     if not is_sound.all():

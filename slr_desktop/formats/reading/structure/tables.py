@@ -13,7 +13,8 @@ from slr_desktop.formats.reading.cells.sheet import Sheet
 from slr_desktop.formats.reading.cells.spelling import shown
 from slr_desktop.formats.reading.plan import FoundTable, NoTableError
 from slr_desktop.formats.reading.structure.borders import section_starts, side_by_side
-from slr_desktop.formats.reading.structure.layout import Layout, lay_out
+from slr_desktop.formats.reading.structure.extent import lay_out
+from slr_desktop.formats.reading.structure.layout import Layout
 from slr_desktop.formats.reading.structure.names import with_unit
 from slr_desktop.formats.reading.structure.outline import Outline, value_columns
 from slr_desktop.formats.reading.structure.rows import (

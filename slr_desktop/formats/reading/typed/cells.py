@@ -11,7 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from slr_desktop.formats.reading.cells.forms import Look
+from slr_desktop.formats.reading.cells.forms import Appearance
 from slr_desktop.formats.reading.cells.lexing import as_cell
 from slr_desktop.formats.reading.cells.sheet import Selection, Sheet
 from slr_desktop.formats.reading.cells.spelling import (
@@ -133,7 +133,7 @@ def _either(text: str, small: float, mark: str) -> InputError:
 
 def _times(cells: ColumnCells, like: Column) -> Floats:
     """In a column that runs past midnight, 0:30 is on whichever day is nearer to its times."""
-    cells.keep_only(lambda form: form.look is Look.TIME)
+    cells.keep_only(lambda form: form.appearance is Appearance.TIME)
     times, length = cells.values, TURNS.get(like.style.clock)
     if like.style.clock == "minutes":
         times[cells.where(lambda form: form.clock == "short")] /= 60

@@ -8,9 +8,9 @@ from decimal import Decimal
 
 import numpy as np
 
+from slr_desktop.formats.reading.cells.lists import could_be_list, split_list
 from slr_desktop.formats.reading.cells.spelling import shown
 from slr_desktop.formats.reading.typed.cells import keeping_its_kind, read_cells
-from slr_desktop.formats.reading.typed.lists import could_be_list, split_list
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.table import Column, Floats, Kind, Period
 

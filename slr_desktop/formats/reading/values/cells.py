@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from slr_desktop.formats.reading.cells.forms import Codes, Form, Look
+from slr_desktop.formats.reading.cells.forms import Appearance, Codes, Form
 from slr_desktop.formats.reading.cells.sheet import Selection, tallies
 from slr_desktop.formats.reading.cells.spelling import shown
 from slr_desktop.formats.reading.values.census import Census
@@ -48,7 +48,9 @@ class ColumnCells:
 
     def keep_only(self, test: Callable[[Form], object]) -> None:
         """The other cells lose their values."""
-        if any(form.look >= Look.NUMBER and not test(form) for form in self.census.forms):
+        if any(
+            form.appearance >= Appearance.NUMBER and not test(form) for form in self.census.forms
+        ):
             self.values[~self.where(test)] = np.nan
 
     def example(self, chosen: Mask) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
-from slr_desktop.formats.reading.cells.forms import Form, Look
+from slr_desktop.formats.reading.cells.forms import Appearance, Form
 from slr_desktop.formats.reading.cells.sheet import Tally
 from slr_desktop.formats.reading.cells.spelling import (
     SCALES,
@@ -21,7 +21,7 @@ from slr_desktop.model.table import Kind, Period
 TYPO_RARITY = 10
 
 
-class Verdict(NamedTuple):
+class Possibilities(NamedTuple):
     """Which decimal marks or date orders could be the column's, by its own cells."""
 
     ways: tuple[str, ...]
@@ -36,16 +36,18 @@ class Verdict(NamedTuple):
 
 
 def is_number(form: Form) -> bool:
-    return form.look in (Look.NUMBER, Look.MEASURE)
+    return form.appearance in (Appearance.NUMBER, Appearance.MEASURE)
 
 
 class Census:
     def __init__(self, tally: Tally) -> None:
         self._tally = tally
         self.forms = [form for form, _ in tally]
-        self.filled = self.count(lambda form: form.look >= Look.WORD or form.look is Look.BOUND)
-        self.bounds = self.count(lambda form: form.look is Look.BOUND)
-        self.dittos = self.count(lambda form: form.look is Look.DITTO)
+        self.filled = self.count(
+            lambda form: form.appearance >= Appearance.WORD or form.appearance is Appearance.BOUND
+        )
+        self.bounds = self.count(lambda form: form.appearance is Appearance.BOUND)
+        self.dittos = self.count(lambda form: form.appearance is Appearance.DITTO)
         self.uncalculated = self.count(lambda form: form.uncalculated)
 
     def count(self, test: Callable[[Form], object]) -> int:
@@ -82,8 +84,8 @@ class Census:
         """How many cells each kind of column would read; the first of equals is the likeliest."""
         return {
             Kind.NUMBER: self.count(lambda f: self.takes_as_number(f) if f.unit else is_number(f)),
-            Kind.DATE: self.count(lambda form: form.look is Look.DATE),
-            Kind.TIME: self.count(lambda form: form.look is Look.TIME),
+            Kind.DATE: self.count(lambda form: form.appearance is Appearance.DATE),
+            Kind.TIME: self.count(lambda form: form.appearance is Appearance.TIME),
         }
 
     @cached_property
@@ -96,11 +98,11 @@ class Census:
 
     @cached_property
     def period(self) -> Period:
-        periods = {form.period for form in self.forms if form.look is Look.DATE}
+        periods = {form.period for form in self.forms if form.appearance is Appearance.DATE}
         return next((period for period in Period if period in periods), Period.DAY)
 
     @cached_property
-    def marks(self) -> Verdict:
+    def marks(self) -> Possibilities:
         sure = {".": 0, ",": 0}
         for form, count in self._tally:
             if form.mark and not form.twofold:
@@ -116,4 +118,6 @@ class Census:
             ) and not any(form.grouped for form in self.forms)
             is_open = is_lone or sure[rival] * TYPO_RARITY >= sure[best]
         matters = bool(twofold or sure[best])
-        return Verdict((".", ",") if is_open else (best,), matters, is_open and sure[best] > 0)
+        return Possibilities(
+            (".", ",") if is_open else (best,), matters, is_open and sure[best] > 0
+        )

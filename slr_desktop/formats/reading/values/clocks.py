@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from slr_desktop.formats.reading.cells.forms import Look
+from slr_desktop.formats.reading.cells.forms import Appearance
 from slr_desktop.formats.reading.cells.spelling import shown
 from slr_desktop.formats.reading.values.cells import ColumnCells, known
 from slr_desktop.model.numbers import DAY
@@ -33,7 +33,7 @@ class Running(NamedTuple):
 
 
 def read_times(cells: ColumnCells) -> Style:
-    cells.keep_only(lambda form: form.look is Look.TIME)
+    cells.keep_only(lambda form: form.appearance is Appearance.TIME)
     short = cells.where(lambda form: form.clock == "short")
     if short.any():
         example = shown(cells.example(short))
@@ -68,7 +68,7 @@ def run_on(cells: ColumnCells) -> Style:
 
 def _unit(cells: ColumnCells) -> str | None:
     """What the 1 of 1:30 counts."""
-    styles = {form.clock for form in cells.census.forms if form.look is Look.TIME}
+    styles = {form.clock for form in cells.census.forms if form.appearance is Appearance.TIME}
     if "half" in styles or re.search(_SAYS_HOURS, cells.name):
         return "hours"
     if "lap" in styles or re.search(_SAYS_MINUTES, cells.name):

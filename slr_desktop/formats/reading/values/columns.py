@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from slr_desktop.formats.reading.cells.forms import Forms, Look
+from slr_desktop.formats.reading.cells.forms import Appearance, Forms
 from slr_desktop.formats.reading.cells.lexing import lex_texts
 from slr_desktop.formats.reading.cells.sheet import tallies
 from slr_desktop.formats.reading.cells.spelling import shown
@@ -95,7 +95,11 @@ def _missing_numbers(codes: tuple[str, ...]) -> Floats:
 def _blank_missing_words(cells: ColumnCells) -> None:
     words = {code.strip().casefold() for code in cells.options.missing}
     chosen = np.flatnonzero(
-        cells.where(lambda form: form.look > Look.BOUND and form.look is not Look.NUMBER)
+        cells.where(
+            lambda form: (
+                form.appearance > Appearance.BOUND and form.appearance is not Appearance.NUMBER
+            )
+        )
     )
     texts = cells.rows.texts(cells.source, chosen)
     coded = chosen[np.array([text.casefold() in words for text in texts], bool)]
@@ -119,7 +123,9 @@ def text_columns(columns: Sequence[ColumnCells]) -> Iterator[Column]:
 
 def unread_texts(cells: ColumnCells, values: Floats, most: int | None = None) -> dict[int, str]:
     """By row, what stands in the cells that have no value and are not simply missing."""
-    is_written = cells.where(lambda form: form.look >= Look.WORD or form.look is Look.BOUND)
+    is_written = cells.where(
+        lambda form: form.appearance >= Appearance.WORD or form.appearance is Appearance.BOUND
+    )
     rows = np.flatnonzero(is_written & ~known(values))[:most]
     return dict(zip(rows.tolist(), cells.rows.texts(cells.source, rows), strict=True))
 
@@ -144,13 +150,19 @@ def _account_for_gaps(cells: ColumnCells, column: Column) -> None:
     if cells.is_open:
         return
     if census.bounds:
-        example = shown(cells.example(cells.where(lambda form: form.look is Look.BOUND)))
+        example = shown(
+            cells.example(cells.where(lambda form: form.appearance is Appearance.BOUND))
+        )
         cells.say(
             f"{counted(census.bounds, 'result')} beyond what could be measured, such as {example}, "
             "cannot be fitted. Leaving such rows out biases the line.",
             level=Level.CAUTION,
         )
-    failed = cells.where(lambda form: form.look >= Look.WORD) & ~known(column.values) & ~cells.coded
+    failed = (
+        cells.where(lambda form: form.appearance >= Appearance.WORD)
+        & ~known(column.values)
+        & ~cells.coded
+    )
     if count := int(np.count_nonzero(failed)):
         example = shown(cells.example(failed))
         cells.say(
@@ -159,7 +171,7 @@ def _account_for_gaps(cells: ColumnCells, column: Column) -> None:
 
 
 def _repeat_dittos(cells: ColumnCells, column: Column) -> None:
-    dittos = cells.where(lambda form: form.look is Look.DITTO)
+    dittos = cells.where(lambda form: form.appearance is Appearance.DITTO)
     above = np.maximum.accumulate(np.where(dittos, 0, np.arange(len(dittos))))
     column.values[:] = column.values[above]
     if column.labels:

@@ -7,10 +7,10 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from slr_desktop.formats.reading.cells.dates import day_seconds, in_each_order
-from slr_desktop.formats.reading.cells.forms import Form, Look
+from slr_desktop.formats.reading.cells.forms import Appearance, Form
 from slr_desktop.formats.reading.cells.spelling import shown
 from slr_desktop.formats.reading.values.cells import ColumnCells, known
-from slr_desktop.formats.reading.values.census import TYPO_RARITY, Verdict
+from slr_desktop.formats.reading.values.census import TYPO_RARITY, Possibilities
 from slr_desktop.model.numbers import DAY
 from slr_desktop.model.read_options import DATE_ORDERS
 from slr_desktop.model.source import Level
@@ -21,7 +21,7 @@ _CENTURY = 36_525 * DAY
 
 
 def _is_date(form: Form) -> bool:
-    return form.look is Look.DATE
+    return form.appearance is Appearance.DATE
 
 
 class Orders:
@@ -30,7 +30,7 @@ class Orders:
     def __init__(self, cells: ColumnCells) -> None:
         cells.keep_only(_is_date)
         self.readings = dict.fromkeys(DATE_ORDERS, cells.values)
-        self.verdict = Verdict(DATE_ORDERS[:1], matters=False)
+        self.verdict = Possibilities(DATE_ORDERS[:1], matters=False)
         for form in cells.census.forms:
             if _is_date(form) and form.twofold:
                 self._add(cells, form)
@@ -49,7 +49,7 @@ class Orders:
         readings = [self.readings[way] for way in ways]
         return np.asarray(np.fmin.reduce(readings) < np.fmax.reduce(readings))
 
-    def _weigh(self) -> Verdict:
+    def _weigh(self) -> Possibilities:
         found = {order: known(values) for order, values in self.readings.items()}
         counts = {order: int(np.count_nonzero(each)) for order, each in found.items()}
         ways = list(DATE_ORDERS[:2])
@@ -70,7 +70,7 @@ class Orders:
                 rivals.append(rival)
                 conflict = conflict or ours > 0
         matters = bool(rivals) or len({counts[way] for way in ways}) > 1
-        return Verdict(
+        return Possibilities(
             tuple(way for way in ways if way == best or way in rivals), matters, conflict
         )
 
