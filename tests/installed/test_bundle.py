@@ -13,7 +13,9 @@ from pathlib import Path
 
 import numpy as np
 import openpyxl
+import polars as pl
 import pypdf
+import pyreadstat
 import pytest
 from desktop import Desktop, bare_environment, eventually, running
 from PySide6.QtCore import QSettings
@@ -59,6 +61,24 @@ def test_the_command_reads_a_workbook_and_runs_the_checks(workbook):
 def test_the_command_reads_text_in_an_older_encoding(tmp_path):
     (tmp_path / "old.csv").write_bytes("µg;°C\n1,5;2\n2,5;4\n3,5;7\n".encode("cp1252"))
     assert "µg" in slr(tmp_path / "old.csv")["equation"]
+
+
+@pytest.mark.parametrize("kind", ["sav", "dta"])
+def test_the_command_reads_spss_and_stata_files(tmp_path, kind):
+    getattr(pyreadstat, f"write_{kind}")(pl.DataFrame({"x": X, "y": Y}), tmp_path / f"a.{kind}")
+    assert slr(tmp_path / f"a.{kind}")["slope"]["estimate"] == pytest.approx(0.1)
+
+
+@on_linux
+def test_the_command_reads_an_old_excel_workbook(workbook, tmp_path):
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    convert = ["soffice", profile, "--headless", "--convert-to", "xls", workbook]
+    subprocess.run(convert, cwd=tmp_path, check=True, capture_output=True)
+    assert slr(workbook.with_suffix(".xls"))["slope"]["estimate"] == pytest.approx(0.1)
+
+
+def test_the_command_fits_a_project_by_another_method(project):
+    assert slr(project, "--method", "theil-sen")["slope"]["estimate"] == pytest.approx(0.125)
 
 
 def test_the_command_writes_a_report_a_figure_and_a_workbook(workbook, tmp_path):
