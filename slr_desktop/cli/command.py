@@ -12,6 +12,7 @@ from slr_desktop.cli.arguments import parser
 from slr_desktop.cli.loading import load, read
 from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.model.errors import InputError
+from slr_desktop.model.lines.least_squares import require_least_squares
 
 
 def run(argv: Sequence[str]) -> int:
@@ -38,6 +39,8 @@ def _fit(arguments: Namespace) -> None:
         return
     document, layout = load(arguments)
     exported = ExportedFit.of(document, arguments.file.name)
+    if arguments.checks:
+        require_least_squares(exported.fit, "--checks is")  # Before any file is written.
     if arguments.export:
         from slr_desktop.cli.exporting import export
 

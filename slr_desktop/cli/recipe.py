@@ -19,9 +19,15 @@ from slr_desktop.model.table import Column, Table
 
 def overridden(table: Table, settings: Settings, arguments: Namespace) -> Settings:
     asked_of = ColumnsAsked(table, settings)
-    named = _given(arguments, "x", "y")
-    columns: dict[str, Any] = {axis: find_column(table, name) for axis, name in named.items()}
-    settings = replace(settings, **(columns | row_choices(table, arguments)))
+    named = {axis: find_column(table, name) for axis, name in _given(arguments, "x", "y").items()}
+    chosen = row_choices(table, arguments)
+    moved = settings.with_columns(named.get("x", settings.x), named.get("y", settings.y))
+    if moved.weighting is not settings.weighting and "weighting" not in chosen:
+        raise InputError(
+            f"The project's standard deviations are those of “{table.columns[settings.y].name}”. "
+            "For another y, give --sd or --weights none."
+        )
+    settings = replace(moved, **chosen)
     settings = replace(
         settings, **_given(arguments, "method", "level", "alpha", through_origin="origin")
     )

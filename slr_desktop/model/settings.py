@@ -118,6 +118,12 @@ class Settings:
         """The reader's, as far as they bear on the result."""
         return notes_about(self.source.notes, self.used_columns) if self.source else []
 
+    def with_columns(self, x: int, y: int) -> Settings:
+        """Standard deviations belong to their y, and weight no other."""
+        if y != self.y and self.weighting is Weighting.SD:
+            return replace(self, x=x, y=y, weighting=Weighting.NONE, weight_column=None)
+        return replace(self, x=x, y=y)
+
     def following(self, order: Sequence[int | None]) -> Settings:
         """The same choices once the columns stand in this order, where None is a new column.
 

@@ -17,7 +17,12 @@ from slr_desktop.model.table import Kind
 from slr_desktop.model.text.wording import MODEL_NAMES
 from slr_desktop.ui.commands import Command, Commands, menu_text
 from slr_desktop.ui.session import Session
-from slr_desktop.ui.widgets.controls import menu_button, named, set_menu_button_text
+from slr_desktop.ui.widgets.controls import (
+    menu_button,
+    named,
+    set_menu_button_text,
+    with_window_undo,
+)
 
 _LEVELS = (0.8, 0.9, 0.95, 0.99, 0.999)
 _FORMS = {
@@ -88,7 +93,7 @@ class ModelChoices(QObject):
         self._model = menu_button("Model", commands.menus["Fit"])
         self._origin = named(QCheckBox("Through origin"), "origin-box")
         self._origin.clicked.connect(commands["origin"].trigger)
-        self._level = named(QComboBox(editable=True), "level", "Confidence level")
+        self._level = with_window_undo(named(QComboBox(editable=True), "level", "Confidence level"))
         self._level.setToolTip("Confidence level")
         self._level.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self._level.setCompleter(None)  # type: ignore[arg-type]

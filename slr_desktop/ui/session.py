@@ -83,6 +83,8 @@ class Session(QObject):
     """Any setting may be new: after `replaced`, `edited` or `asked`."""
     source_changed = Signal()
     """The table is another, or was read in another way."""
+    caught_up = Signal()
+    """A slow method's line has arrived."""
     held = Signal()
     """A drag began or ended."""
     selected = Signal()
@@ -259,7 +261,7 @@ class Session(QObject):
 
     def _take_refit(self, result: Result) -> None:
         self.document.caught_up(result)
-        self.asked.emit()
+        self.caught_up.emit()
         self.refitted.emit()
 
     def _give_up_refit(self, problem: str) -> None:

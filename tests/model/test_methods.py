@@ -152,3 +152,10 @@ def test_theil_sen_says_what_it_cannot_give():
 def test_an_unknown_method_is_named():
     with pytest.raises(InputError, match="least-squares, theil-sen"):
         fit_line([1, 2], [1, 2], method="median")
+
+
+@pytest.mark.parametrize(
+    ("count", "claim"), [(4, "by Theil–Sen;"), (20, "by Theil–Sen, 95% interval for the slope;")]
+)
+def test_an_export_claims_only_the_intervals_that_it_has(count, claim):
+    assert claim in ExportedFit.of(document_of(*noisy(count), method="theil-sen")).method

@@ -46,3 +46,20 @@ def test_a_large_table_never_shows_a_line_that_is_out_of_date(user):
     user.qtbot.waitUntil(lambda: user.fit is not None)
     assert user.fit.b == fit_line(user.values(0), user.values(1), method="theil-sen").b
     assert user.session.result.before.b == fit_line(x, x + noise, method="theil-sen").b
+
+
+def test_the_residual_plot_can_be_reached_again_from_one_that_needs_least_squares(user):
+    user.run("method-theil-sen")
+    user.run("page-residuals")
+    for plot in ("normal-plot", "influence-plot"):
+        user.click(plot)
+        assert "least-squares line" in user.text("diagnostic-note")
+        assert not user.widget("residuals-state").isVisible()
+    user.click("residual-plot")
+    assert user.widget("diagnostic-plot").titles[1] == "Residual"
+
+
+def test_the_key_forgets_a_drag_that_was_called_off(user):
+    user.hold(3, down=30)
+    user.keys("Esc")
+    assert user.plot.legend_entries() and "moved" not in [each.text for each in user.plot._legend]

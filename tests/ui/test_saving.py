@@ -91,6 +91,13 @@ def test_undo_takes_back_the_last_thing_done(user):
     assert user.text("predict-x") == "7.5"
 
 
+def test_undo_works_from_the_level_box(user):
+    user.type("99\n", into="level")
+    assert user.session.settings.level == 0.99
+    user.keys("Ctrl+Z")
+    assert user.session.settings.level == 0.95
+
+
 def pressing(user, text):
     def press():
         box = QApplication.activeModalWidget()

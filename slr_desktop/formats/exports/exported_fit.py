@@ -54,7 +54,9 @@ class ExportedFit:
             for name, value in (("weight", self.new_weight), ("SD", self.new_sd))
             if value is not None
         )
-        return one_line(f"{model_text(self.points)}{''.join(given)}; {row_counts(self.result)}.")
+        return one_line(
+            f"{model_text(self.points, self.fit)}{''.join(given)}; {row_counts(self.result)}."
+        )
 
     @property
     def new_weight(self) -> float | None:
@@ -68,7 +70,8 @@ class ExportedFit:
 
     @property
     def line_notes(self) -> list[str]:
-        return list(map(one_line, line_section(self.fit).notes))
+        notes = [*line_section(self.fit).notes, self.fit.no_intervals]
+        return [one_line(note) for note in notes if note]
 
     @cached_property
     def x_range(self) -> tuple[float, float]:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.model.diagnostics import row_measures
 from slr_desktop.model.errors import InputError, Progress
+from slr_desktop.model.lines.least_squares import least_squares
 from slr_desktop.model.numbers import level_text
 from slr_desktop.model.points import Status, blocks
 from slr_desktop.model.table import Column, Floats, Kind
@@ -126,15 +127,18 @@ def data(exported: ExportedFit) -> Listing:
         cells = [column.take(rows) for column in table.columns]
         marks = np.isin(rows, moved) + 2 * table.drawn[where]
         status = len(_MARKS) * chunk.status.astype(float) + marks
+        influence = [
+            _numbers("Leverage", measures.leverage),
+            _numbers("Studentized residual", measures.studentized),
+            _numbers("Cook's distance", measures.cooks),
+        ]
         return [
             _numbers("Row", rows + 1),
             *cells,
             *([] if chunk.weights is None else [_numbers("Weight in the fit", chunk.weights)]),
             _numbers(f"Fitted {fit.y.name}", measures.fitted, fit.y.kind),
             _numbers(f"Residual{scale}", measures.residual),
-            _numbers("Leverage", measures.leverage),
-            _numbers("Studentized residual", measures.studentized),
-            _numbers("Cook's distance", measures.cooks),
+            *(influence if least_squares(fit) else []),
             Column("Status", status, Kind.TEXT, labels=_STATUS_LABELS),
             *(
                 _entered(part)

@@ -38,7 +38,7 @@ def result_record(exported: ExportedFit) -> Record:
     record: Record = {
         "x": _variable_record(fit.x),
         "y": _variable_record(fit.y),
-        "model": model_text(points),
+        "model": model_text(points, fit),
         "method": fit.key,
         "level": fit.settings.level,
         "new_weight": exported.new_weight,

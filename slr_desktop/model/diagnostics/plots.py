@@ -11,7 +11,8 @@ from slr_desktop.model.diagnostics.normality import quantile_plot
 from slr_desktop.model.diagnostics.scan import Scan, UsedBlock
 from slr_desktop.model.errors import Progress
 from slr_desktop.model.lines.least_squares import (
-    require_least_squares,
+    Fit,
+    only_for_least_squares,
 )
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import row_list
@@ -57,7 +58,8 @@ def residual_plot(points: Points, fit: Line, progress: Progress) -> Plotted:
 
 
 def normal_plot(points: Points, fit: Line, progress: Progress) -> Plotted:
-    fit = require_least_squares(fit, "The normal plot is")
+    if not isinstance(fit, Fit):
+        return _nothing(points, only_for_least_squares(fit, "The normal plot is"))
     quantiles = quantile_plot(points, fit, progress, _MOST_QUANTILES)
     x, y = np.full((2, len(points)), np.nan)
     x[quantiles.rows], y[quantiles.rows] = quantiles.expected, quantiles.observed
@@ -69,7 +71,8 @@ def normal_plot(points: Points, fit: Line, progress: Progress) -> Plotted:
 
 
 def influence_plot(points: Points, fit: Line, progress: Progress) -> Plotted:
-    fit = require_least_squares(fit, "The influence plot is")
+    if not isinstance(fit, Fit):
+        return _nothing(points, only_for_least_squares(fit, "The influence plot is"))
     x, y = _by_row(
         Scan(points, fit, progress),
         lambda part: part.measures.leverage,
@@ -88,6 +91,11 @@ def cooks_contour(fit: Line, distance: float, leverage: Floats) -> Floats:
     """The size of the standardized residual that has this Cook's distance at each leverage."""
     coefficients = 1 if fit.settings.through_origin else 2
     return np.sqrt(distance * coefficients * (1 - leverage) / leverage)
+
+
+def _nothing(points: Points, why: str) -> Plotted:
+    x = y = np.full(len(points), np.nan)
+    return Plotted(x, y, ("", ""), np.array([[0.0, -2.0], [1.0, 2.0]]), why)
 
 
 def _by_row(scan: Scan, *picks: Callable[[UsedBlock], Floats]) -> Floats:

@@ -81,7 +81,10 @@ class Line(ABC):
         """With the summary on the fitted scale, if the method can take these points."""
         summary, settings, x, y, *_ = given
         if settings.weighting is not Weighting.NONE and not cls.takes_weights:
-            raise FitError(f"A line by {cls.method} takes no weights. Choose one or the other.")
+            raise FitError(
+                f"A line by {cls.method} takes no weights. Set the weights to none, "
+                "or choose another method."
+            )
         _check_choices(settings, x, y)
         _check_points(summary, settings, x, y)
         summary = summary._replace(

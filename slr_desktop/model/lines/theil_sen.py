@@ -73,7 +73,7 @@ class TheilSenLine(Line):
                 f"Sen’s {level_text(self.settings.level)} interval for the slope needs more "
                 "points that differ. Theil–Sen has no standard errors or tests."
             )
-        return "The slope’s interval is Sen’s. Theil–Sen has no standard errors or tests."
+        return "Theil–Sen gives Sen’s interval for the slope, and no other interval, error or test."
 
 
 def _repeats(values: Floats) -> NDArray[np.int64]:

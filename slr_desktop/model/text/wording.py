@@ -126,7 +126,7 @@ def row_counts(result: Result) -> str:
     return ", ".join(parts + [f"{count:,} {name}" for name, count in others.items() if count])
 
 
-def model_text(points: Points) -> str:
+def model_text(points: Points, fit: Line) -> str:
     """The model, its options and the level, as every export states them."""
     settings, columns = points.settings, points.table.columns
     parts = [f"{MODEL_NAMES[settings.model]} by {METHODS[settings.method].method}"]
@@ -143,7 +143,12 @@ def model_text(points: Points) -> str:
         cell = columns[settings.subset_column].blank(1)
         cell.values[0] = settings.subset_value
         parts.append(f"only rows where {cell.name} = {cell_text(cell, 0)}")
-    return ", ".join([*parts, f"{level_text(settings.level)} intervals"])
+    level = level_text(settings.level)
+    if not fit.no_intervals:
+        parts.append(f"{level} intervals")
+    elif fit.slope.low is not None:
+        parts.append(f"{level} interval for the slope")
+    return ", ".join(parts)
 
 
 def marked_rows(points: Points, result: Result) -> dict[str, Rows]:

@@ -28,7 +28,7 @@ from slr_desktop.ui.analysis.page import PageContent, Stack
 from slr_desktop.ui.commands import Commands
 from slr_desktop.ui.panels.fitted_table import FittedTable, Shape, ShapedRows
 from slr_desktop.ui.session import Session
-from slr_desktop.ui.widgets.controls import named
+from slr_desktop.ui.widgets.controls import named, with_window_undo
 from slr_desktop.ui.widgets.labels import LiveLabel, plain_label
 from slr_desktop.ui.widgets.text_table import Row, TextTableView
 
@@ -87,7 +87,9 @@ class CalibrationPage(PageContent[StandardRows]):
         self._limits = named(TextTableView("Limits", most_rows=3), "limits")
         self._method = LiveLabel("limits-method", colour="muted")
         self._reason = LiveLabel("limits-reason", colour="warning")
-        self._alpha = named(QLineEdit(), "alpha", "Error rate alpha of the limits")
+        self._alpha = with_window_undo(
+            named(QLineEdit(), "alpha", "Error rate alpha of the limits")
+        )
         samples = named(QPushButton("Find x from y"), "read-samples")
         samples.setToolTip("Find x from readings of y, in the prediction box")
 

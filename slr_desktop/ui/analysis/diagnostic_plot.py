@@ -51,7 +51,7 @@ class DiagnosticPlot(ScatterPlot):
         self.setObjectName("diagnostic-plot")
         self._guide = _GuideLayer()
         self._corners: Floats = np.empty((0, 2))
-        self._exported_fit: object = None
+        self._axes_shown: object = None
         self.add_layer(self._guide)
 
     def margins(self) -> QMarginsF:
@@ -61,9 +61,9 @@ class DiagnosticPlot(ScatterPlot):
         self._guide.shown, self._corners = (guide, fit), plotted.corners
         kind = fit.x.kind if along_x else Kind.NUMBER
         log = along_x and fit.x.logged
-        exported = (plotted.titles, kind, log)
-        if exported != self._exported_fit:
-            self._exported_fit, self.zoomed = exported, False
+        axes = (plotted.titles, kind, log)
+        if axes != self._axes_shown:
+            self._axes_shown, self.zoomed = axes, False
             self.set_axes(plotted.titles, (kind, Kind.NUMBER), (log, False))
             self.setAccessibleName(f"Plot of {plotted.titles[1]} against {plotted.titles[0]}")
         self.show_points(plotted.locate, len(plotted.y))
@@ -73,7 +73,7 @@ class DiagnosticPlot(ScatterPlot):
             self.fit_to_data()
 
     def clear(self) -> None:
-        self._guide.shown = self._exported_fit = None
+        self._guide.shown = self._axes_shown = None
         self.show_points(NO_POINTS.locate, 0)
         for cloud in self.clouds:
             cloud.forget()

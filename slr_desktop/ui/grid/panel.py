@@ -22,7 +22,7 @@ from slr_desktop.ui.grid.editor import NameEditor
 from slr_desktop.ui.grid.model import FIRST_DATA
 from slr_desktop.ui.grid.pasting import Paster
 from slr_desktop.ui.grid.view import DataGrid
-from slr_desktop.ui.session import Session
+from slr_desktop.ui.session import Notice, Session
 from slr_desktop.ui.widgets.controls import named, tool_button
 from slr_desktop.ui.widgets.labels import plain_label
 from slr_desktop.ui.widgets.text_table import TextTableView
@@ -74,7 +74,7 @@ class DataPanel(QWidget):
                 partial(self._move_column, -1),
                 "Data",
                 2,
-                "Alt+Shift+Left",
+                "Ctrl+[",
             ),
             Command(
                 "column-right",
@@ -82,7 +82,7 @@ class DataPanel(QWidget):
                 partial(self._move_column, 1),
                 "Data",
                 2,
-                "Alt+Shift+Right",
+                "Ctrl+]",
             ),
             Command("swap", "S&wap x and y", self._swap, "Data", 2),
             Command("sort-up", "Sort &ascending", partial(self._sort, False), "Data", 3),
@@ -146,11 +146,20 @@ class DataPanel(QWidget):
         if x == y:
             self._swap()
         else:
-            self._session.change(f"Choose {'x' if x != settings.x else 'y'}", x=x, y=y)
+            self._choose(f"Choose {'x' if x != settings.x else 'y'}", x, y)
 
     def _swap(self) -> None:
         settings = self._session.settings
-        self._session.change("Swap x and y", x=settings.y, y=settings.x)
+        self._choose("Swap x and y", settings.y, settings.x)
+
+    def _choose(self, name: str, x: int, y: int) -> None:
+        session, was = self._session, self._session.settings
+        chosen = was.with_columns(x, y)
+        if session.change(name, **vars(chosen)) and chosen.weighting is not was.weighting:
+            old = session.table.columns[was.y].name
+            session.notify(
+                Notice(f"The SDs were those of “{old}”, so the fit is no longer weighted.")
+            )
 
     def _copy(self) -> None:
         focused = QApplication.focusWidget()

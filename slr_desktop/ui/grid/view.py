@@ -27,6 +27,7 @@ class DataGrid(SheetView):
         self.cells.modelReset.connect(self._fit_columns)
         session.replaced.connect(self._start_afresh)
         session.edited.connect(self._follow_edit)
+        session.caught_up.connect(self._widen_columns)
         session.refitted.connect(self._follow_fit)
         self._start_afresh()
 
@@ -65,6 +66,9 @@ class DataGrid(SheetView):
             width = round(needed) + 2 * PADDING + 1
             if width > self.columnWidth(column) or not grow_only:
                 self.setColumnWidth(column, width)
+
+    def _widen_columns(self) -> None:
+        self._fit_columns(grow_only=True)
 
     def width_wanted(self) -> int:
         """Enough to show every column beside a scroll bar."""

@@ -13,7 +13,7 @@ from slr_desktop.model.table import Kind
 from slr_desktop.ui.importing.pickers import fill, picker
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.theme import theme_of, tint
-from slr_desktop.ui.widgets.controls import named, tool_button
+from slr_desktop.ui.widgets.controls import named, tool_button, with_window_undo
 from slr_desktop.ui.widgets.labels import plain_label
 
 
@@ -31,6 +31,7 @@ class RowStrip(QWidget):
         self._column = picker("subset-column", "Only rows where this column")
         self._value = picker("subset-value", "has this value")
         self._value.setEditable(True)
+        with_window_undo(self._value)
         self._value.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self._value.setCompleter(None)  # type: ignore[arg-type]
         if typed := self._value.lineEdit():

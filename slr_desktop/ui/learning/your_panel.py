@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
@@ -15,10 +15,10 @@ from slr_desktop.model.numbers import exact
 from slr_desktop.model.table import Column, Style
 from slr_desktop.model.teaching import guess
 from slr_desktop.model.teaching.guess import Guess
-from slr_desktop.ui.commands import Commands, Key
+from slr_desktop.ui.commands import Commands
 from slr_desktop.ui.learning.your_line import YourLine
 from slr_desktop.ui.session import Session
-from slr_desktop.ui.widgets.controls import named, tool_button
+from slr_desktop.ui.widgets.controls import named, tool_button, with_window_undo
 from slr_desktop.ui.widgets.labels import LiveLabel, plain_label
 
 _STEPS = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
@@ -30,13 +30,8 @@ class _Field(QLineEdit):
 
     def __init__(self, name: str) -> None:
         super().__init__(placeholderText="0")
-        named(self, f"your-{name}", f"The {name} of your line")
+        with_window_undo(named(self, f"your-{name}", f"The {name} of your line"))
         self.setToolTip("Type a number, or press Up or Down")
-
-    def event(self, event: QEvent) -> bool:
-        # Undo and Redo go to the window's history, which holds what was typed here too.
-        undoes = isinstance(event, QKeyEvent) and any(map(event.matches, (Key.Undo, Key.Redo)))
-        return not undoes and super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if steps := _STEPS.get(Qt.Key(event.key())):

@@ -205,9 +205,7 @@ class FitView(ScatterPlot):
         self.repaint_still()
 
     def _follow_fit(self) -> None:
-        if self.session.dragging and self._texts(self.legend_entries()) != self._texts(
-            self._legend
-        ):
+        if self._texts(self.legend_entries()) != self._texts(self._legend):
             self.refresh_legend()
         self.viewport().update()
 
