@@ -38,7 +38,7 @@ def summary_pieces(exported: ExportedFit, *, rows: bool, checks: bool) -> Iterat
 
 
 def _parts(section: Section) -> list[list[str]]:
-    """All but its notes."""
+    """The section's blocks of lines. Its notes go to the end of the summary."""
     measures = [[each.label, each.text] for each in section.quantities]
     parts = [
         list(filter(None, [section.headline, section.explanation])),

@@ -80,7 +80,7 @@ def read_samples(text: str, like: Column, skipped: list[str] | None = None) -> t
 
 
 def _replicates(line: str, like: Column) -> tuple[float, ...]:
-    """Empty if the line starts with a name."""
+    """The line's readings; none if it starts with a name."""
     if line[0].isalpha() and like.kind is not Kind.DATE:
         return ()
     if re.search(r"(?i)\sto\s|\.\.|…", line):

@@ -31,7 +31,7 @@ _FEWEST_TO_SHARE = 1_000_000
 
 
 class Tally(NamedTuple):
-    """Some rows, reduced."""
+    """What the fit needs to know of a block of rows."""
 
     summary: Summary
     entered: Summary

@@ -83,7 +83,7 @@ class Commands(QObject):
         session.settled.connect(lambda: self[key].setChecked(getattr(session.settings.views, view)))
 
     def check_box(self, key: str, text: str) -> QCheckBox:
-        """A second face for a switch."""
+        """A check box that shows and sets that switch."""
         box = QCheckBox(text)
         box.setChecked(self[key].isChecked())
         box.setObjectName(f"{key}-box")

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -26,8 +25,10 @@ from slr_desktop.model.snapshot import Snapshot
 from slr_desktop.model.steps import Edit, ReplaceTable
 from slr_desktop.model.table import NO_ROWS, Rows, Table
 from slr_desktop.ui.jobs import Worker
+from slr_desktop.ui.refitter import Refitter
 
 T = TypeVar("T")
+_MOST_LIVE_SAMPLES = 40
 EXPORTING = "Exporting"
 """The title of a task that closing the window must not silently end."""
 
@@ -98,9 +99,9 @@ class Session(QObject):
         super().__init__(parent)
         self.document = Document()
         self.document.defers = True
-        self._refitter = Worker(self)
-        self._refitter.refused.connect(self._give_up_refit)
-        self._refitting: Snapshot | None = None
+        self._refitter = Refitter(self)
+        self._refitter.finished.connect(self.caught_up)
+        self._refitter.finished.connect(self.refitted)
         self._origin = Origin()
         self.history = QUndoStack(self)
         self.selection: Rows = NO_ROWS
@@ -154,6 +155,12 @@ class Session(QObject):
         return self._live or self.document.result
 
     @property
+    def result_for_samples(self) -> Result:
+        """A long list of samples would slow a drag, so it keeps the result from before the drag."""
+        is_short = len(self.settings.questions.samples) <= _MOST_LIVE_SAMPLES
+        return self.result if is_short else self.document.result
+
+    @property
     def table(self) -> Table:
         return self.document.table
 
@@ -181,7 +188,7 @@ class Session(QObject):
         self.document.revision += 1  # Whatever still reads the old document is out of date.
         self.document, self.origin, self.selection = document, origin, NO_ROWS
         document.defers = True
-        self._catch_up()
+        self._refitter.follow(self.document)
         self.history.clear()
         self.replaced.emit()
         self.source_changed.emit()
@@ -222,7 +229,7 @@ class Session(QObject):
             self.complain(NO_MEMORY)
             return False
         finally:
-            self._catch_up()
+            self._refitter.follow(self.document)
         step = _Step(self, Edit(inverse.name, again.steps + inverse.steps), continued)
         step.refits = change is not None
         step.only_views = (
@@ -239,7 +246,7 @@ class Session(QObject):
         """Undo or redo; returns the edit that goes back the other way."""
         self.cancel_drag()
         inverse, change = self._make(edit)
-        self._catch_up()
+        self._refitter.follow(self.document)
         self._announce(change and change._replace(replayed=True))
         return inverse
 
@@ -249,23 +256,6 @@ class Session(QObject):
         rows = edit.rows
         before = self.points.at(rows) if rows is not None and len(rows) <= BLOCK_ROWS else None
         return self.document.apply(edit), Change(edit, rows, before)
-
-    def _catch_up(self) -> None:
-        """Keeps a slow refit going for as long as the result waits for one."""
-        if not self.document.result.pending:
-            self._refitter.cancel()
-        elif not (self._refitting and self._refitting.is_current):
-            self._refitting = Snapshot(self.document)
-            work = partial(self._refitting.run, self.document.catching_up(), "fitted")
-            self._refitter.run(work, self._take_refit)
-
-    def _take_refit(self, result: Result) -> None:
-        self.document.caught_up(result)
-        self.caught_up.emit()
-        self.refitted.emit()
-
-    def _give_up_refit(self, problem: str) -> None:
-        self._take_refit(replace(self.document.result, refusal=problem))
 
     def _announce(self, change: Change | None) -> None:
         lost_selection = change and change.edit.renumbers and len(self.selection)

@@ -200,7 +200,7 @@ class Window(QMainWindow):
 def _load_what_edits_need(_progress: Progress) -> None:
     """Loading these would otherwise hold up the first key typed and the first drag."""
     read_cells(["1"], Table.empty().columns[0])
-    import slr_desktop.formats.recovery  # noqa: F401
+    import slr_desktop.formats.project.recovery  # noqa: F401
 
 
 def _column(top: QWidget, rest: QWidget) -> QWidget:

@@ -12,7 +12,7 @@ from hypothesis.extra.numpy import arrays
 from project_samples import FIXTURES, facts, full_project, noisy_project, window_project
 
 from slr_desktop.formats.project import VERSION, Project, ProjectError, read_project, write_project
-from slr_desktop.formats.project_table import PART_CELLS
+from slr_desktop.formats.project.rows import PART_CELLS
 from slr_desktop.model.errors import Cancelled
 from slr_desktop.model.settings import Model, Notation, Settings
 from slr_desktop.model.source import Source

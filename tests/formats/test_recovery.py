@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from project_samples import full_project, noisy_project, table_facts
 
-from slr_desktop.formats.recovery import PATCH, Journal, WorkName, find_copy, recover
+from slr_desktop.formats.project.recovery import PATCH, Journal, WorkName, find_copy, recover
 from slr_desktop.formats.writing import WriteError
 from slr_desktop.model.document import Document
 from slr_desktop.model.steps import ChangeSettings, DeleteRows, Edit, InsertRows, PutCells, SetMark
@@ -128,7 +128,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 import numpy as np
 from project_samples import noisy_project
-from slr_desktop.formats.recovery import Journal, WorkName
+from slr_desktop.formats.project.recovery import Journal, WorkName
 from slr_desktop.model.document import Document
 from slr_desktop.model.steps import *
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButton
 
 from slr_desktop.formats.project import Project, read_project, write_project
-from slr_desktop.formats.recovery import PATCH
+from slr_desktop.formats.project.recovery import PATCH
 from slr_desktop.ui.files.recovery_keeper import recovery_folder
 from slr_desktop.ui.session import EXPORTING
 from slr_desktop.ui.window import Window

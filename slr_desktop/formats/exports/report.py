@@ -71,7 +71,7 @@ class Report(NamedTuple):
     """The HTML on either side of the figure."""
 
     def page(self, svg: bytes) -> str:
-        """One file that needs no other."""
+        """A whole web page, with the figure embedded."""
         picture = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
         return (
             '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'

@@ -132,7 +132,7 @@ def line(fit: Fit) -> list[Formula]:
 
 
 def prediction(fit: Fit, x: float) -> list[Formula]:
-    """At an x in data units."""
+    """The working of the prediction at an x in data units."""
     name, (a, b) = Letters.of(fit), _shown(fit)
     at = float(fit.x.forward(np.array([x]))[0])
     if not math.isfinite(at):

@@ -20,7 +20,7 @@ SUBSCRIPT = re.compile(r"(?<=S)(xx|xy|res|tot)")
 
 
 class Working(NamedTuple):
-    """In the order in which it is read."""
+    """The textbook calculation, with its parts in reading order."""
 
     key: str
     """What the letters stand for. This and `equation` hold the user's own names."""

@@ -14,7 +14,6 @@ from slr_desktop.model.numbers import number
 from slr_desktop.model.settings import Weighting
 from slr_desktop.model.table import Floats, as_rows
 from slr_desktop.model.text.calibration_tables import sample_noun
-from slr_desktop.ui.panels.resting import shown_result
 from slr_desktop.ui.plot.cloud import MOST_MARKERS, Markers
 from slr_desktop.ui.plot.fit_view import FitView
 from slr_desktop.ui.plot.layer import Layer, PaintContext
@@ -141,7 +140,7 @@ class SampleMarks(Layer):
 
     def _places(self) -> Floats:
         """Rows of x, y, low and high, with a column for each sample; NaN where undefined."""
-        estimates = shown_result(self._session).estimates
+        estimates = self._session.result_for_samples.estimates
         places = np.array([(e.x, e.y, e.low, e.high) for e in estimates], float).reshape(-1, 4).T
         places[[0, 2, 3]] /= [each.sample.dilution for each in estimates]
         return places

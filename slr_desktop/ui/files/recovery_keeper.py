@@ -16,7 +16,7 @@ from slr_desktop.ui.files.preferences import data_folder
 from slr_desktop.ui.session import Change, Notice, Session
 
 if TYPE_CHECKING:
-    from slr_desktop.formats.recovery import Journal
+    from slr_desktop.formats.project.recovery import Journal
 
 _INTERVAL_MS = 300
 _TOPIC = "recovery-copy"
@@ -125,7 +125,7 @@ class RecoveryKeeper(QObject):
             self._session.notify(Notice("", topic=_TOPIC))
 
     def _write(self) -> None:
-        from slr_desktop.formats import recovery
+        from slr_desktop.formats.project import recovery
 
         session, origin = self._session, self._session.origin
         if self._journal is None:

@@ -15,7 +15,7 @@ from slr_desktop.ui.session import Notice, Offer, Origin, Session
 
 if TYPE_CHECKING:
     from slr_desktop.formats.project import Project
-    from slr_desktop.formats.recovery import RecoveryCopy
+    from slr_desktop.formats.project.recovery import RecoveryCopy
 
 _MOST_SHOWN = 3
 
@@ -39,7 +39,7 @@ class RecoveryOffers(QObject):
         self._claims = [claim for claim in claims if claim.held]
         if not self._claims:
             return
-        from slr_desktop.formats.recovery import PATCH, find_copy
+        from slr_desktop.formats.project.recovery import PATCH, find_copy
 
         found = []
         for claim in list(self._claims):
@@ -67,7 +67,7 @@ class RecoveryOffers(QObject):
         claim.discard()
 
     def _recover(self, claim: Claim, copy: RecoveryCopy) -> None:
-        from slr_desktop.formats.recovery import recover
+        from slr_desktop.formats.project.recovery import recover
 
         # The offer stands until the work is back, since the reading may be cancelled.
         self._offer(claim, copy)

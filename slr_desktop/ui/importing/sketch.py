@@ -20,7 +20,7 @@ class Sketch(QWidget):
         self._shares: list[tuple[float, float]] = []
 
     def show_columns(self, columns: list[Column]) -> None:
-        """x and y, or none."""
+        """Draws the two columns, or clears the sketch if none are given."""
         self._shares = []
         if columns:
             x, y = (column.values[:: len(column) // _MOST_POINTS + 1] for column in columns)

@@ -18,7 +18,6 @@ from slr_desktop.model.text.calibration_tables import (
 from slr_desktop.ui.panels.first_answers import FirstAnswers
 from slr_desktop.ui.panels.fitted_table import ShapedRows
 from slr_desktop.ui.panels.question_box import QuestionBox
-from slr_desktop.ui.panels.resting import shown_result
 from slr_desktop.ui.panels.sample_shapes import sample_listing
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.widgets.controls import named
@@ -39,7 +38,7 @@ def _shared_weight(asked: Questions) -> str:
 
 
 class _Readings(QPlainTextEdit):
-    """As tall as its lines, up to a few."""
+    """The box for readings, which grows with its text up to a few lines."""
 
     def __init__(self) -> None:
         super().__init__(tabChangesFocus=True)
@@ -98,7 +97,7 @@ class InverseBox(QuestionBox):
 
     def _refresh(self) -> None:
         session, steady = self._session, self._session.dragging
-        result = shown_result(session)
+        result = session.result_for_samples
         shown = (result, steady, session.awake, self._concealed)
         if not session.settings.views.inverse or shown == self._shown:
             return

@@ -64,7 +64,7 @@ class PredictPanel(QWidget):
 
     @property
     def box(self) -> QuestionBox:
-        """The direction that is in use."""
+        """The box on show: y from x, or x from y."""
         return self._inverse_box() if self._inverted else self._forward
 
     def _listen_to(self, box: QuestionBox) -> None:
@@ -98,7 +98,7 @@ class PredictPanel(QWidget):
         self._caution.setVisible(shown)
 
     def turn(self, inverse: bool) -> None:
-        """Face that way, ready for typing."""
+        """Switch between y from x and x from y, and take the focus."""
         self._session.switch_view("inverse", inverse, "x from y")
         self.input.setFocus()
 

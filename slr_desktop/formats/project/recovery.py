@@ -19,8 +19,8 @@ from typing import Any
 
 import numpy as np
 
-from slr_desktop.formats.project import Project, ProjectError, read_project, write_project
-from slr_desktop.formats.project_json import decoded
+from slr_desktop.formats.project.archive import Project, ProjectError, read_project, write_project
+from slr_desktop.formats.project.typed_json import decoded
 from slr_desktop.formats.writing import WriteError
 from slr_desktop.model.document import Document
 from slr_desktop.model.snapshot import Snapshot

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from slr_desktop.formats.project_json import decoded
+from slr_desktop.formats.project.typed_json import decoded
 from slr_desktop.formats.questions import read_positive
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.settings import Settings

@@ -11,9 +11,9 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from slr_desktop import __version__
-from slr_desktop.formats.project_json import decoded, strict_json
-from slr_desktop.formats.project_migrations import migrated
-from slr_desktop.formats.project_table import TableLayout, layout_of, read_rows, write_rows
+from slr_desktop.formats.project.migrations import migrated
+from slr_desktop.formats.project.rows import TableLayout, layout_of, read_rows, write_rows
+from slr_desktop.formats.project.typed_json import decoded, strict_json
 from slr_desktop.formats.reading.limits import check_bytes, check_shape
 from slr_desktop.formats.writing import safely_written
 from slr_desktop.model.errors import InputError, Progress, no_progress
@@ -23,7 +23,6 @@ from slr_desktop.model.table import Table
 
 FORMAT = "slr-desktop-project"
 VERSION = 2
-SUFFIX = ".slr"
 _MOST_PASTED_SAVED = 200_000
 MANIFEST = "project.json"
 MAX_MANIFEST_BYTES = 2**27
