@@ -17,6 +17,7 @@ from slr_desktop.formats.exports.report import Report, make_report
 from slr_desktop.model.errors import InputError, Progress
 from slr_desktop.model.numbers import counted
 from slr_desktop.model.snapshot import Snapshot
+from slr_desktop.ui.analysis.overlays import TheilSenLayer
 from slr_desktop.ui.exporting.destination import ask_destination, suggested_name, system_decimal
 from slr_desktop.ui.exporting.figure import Figure, Scene, draw_figure
 from slr_desktop.ui.exporting.figure_dialog import FigureDialog, Then
@@ -36,8 +37,10 @@ def _exported_fit(session: Session) -> ExportedFit:
     return ExportedFit.of(session.document, origin.title if is_named else "")
 
 
-def _scene(session: Session) -> Scene:
-    return Scene(session.document, session.view_state())
+def _scene(shell: Shell) -> Scene:
+    layers = (each for each in shell.plot.layers if isinstance(each, TheilSenLayer))
+    known = next((each.line for each in layers if not each.stale), None)
+    return Scene(shell.session.document, shell.session.view_state(), known)
 
 
 def _task(
@@ -97,7 +100,7 @@ def _export_file(content: Content, shell: Shell) -> None:
 
 def _export_figure(shell: Shell) -> None:
     session, options = shell.session, shell.session.settings.figure
-    figure = draw_figure(_scene(shell.session), options)
+    figure = draw_figure(_scene(shell), options)
     if to := ask_destination(shell.frame, session, Content.FIGURE):
         write_bytes(to.path, figure_file(figure, options, to.path.suffix.lower()))
         _exported(session, to.path)
@@ -105,7 +108,7 @@ def _export_figure(shell: Shell) -> None:
 
 def _copy_figure(shell: Shell) -> None:
     options = shell.session.settings.figure
-    image = as_image(draw_figure(_scene(shell.session), options), *options.pixels(), options.dpi)
+    image = as_image(draw_figure(_scene(shell), options), *options.pixels(), options.dpi)
     QGuiApplication.clipboard().setImage(image)
     shell.session.told.emit("Copied the figure.")
 
@@ -113,7 +116,7 @@ def _copy_figure(shell: Shell) -> None:
 def _edit_figure(shell: Shell) -> None:
     session = shell.session
     fit = _exported_fit(session).fit
-    dialog = FigureDialog(shell.frame, _scene(session), session.settings.figure, fit)
+    dialog = FigureDialog(shell.frame, _scene(shell), session.settings.figure, fit)
     then = dialog.exec()
     options = dialog.options
     dialog.deleteLater()
@@ -130,8 +133,9 @@ def _sign_report(shell: Shell) -> None:
     dialog.deleteLater()
 
 
-def _make_report(session: Session, key: str, use: Callable[[Report, list[Figure]], object]) -> None:
-    exported, figures = _exported_fit(session), report_figures(_scene(session))
+def _make_report(shell: Shell, key: str, use: Callable[[Report, list[Figure]], object]) -> None:
+    session = shell.session
+    exported, figures = _exported_fit(session), report_figures(_scene(shell))
 
     def done(report: Report) -> None:
         use(report, figures)
@@ -143,7 +147,7 @@ def _export_report(shell: Shell) -> None:
     session = shell.session
     _exported_fit(session)
     if to := ask_destination(shell.frame, session, Content.REPORT):
-        _make_report(session, f"export {to.path}", partial(_write_report, session, to.path))
+        _make_report(shell, f"export {to.path}", partial(_write_report, session, to.path))
 
 
 def _write_report(session: Session, path: Path, report: Report, figures: list[Figure]) -> None:
@@ -176,7 +180,7 @@ def _print_report(shell: Shell) -> None:
         _finished(session, "Sent the report to the printer.")
 
     if accepted:
-        _make_report(session, "print", send)
+        _make_report(shell, "print", send)
 
 
 ACTIONS: dict[str, Callable[[Shell], None]] = {

@@ -58,9 +58,13 @@ class Scene:
 
     document: Document
     layout: Mapping[str, Any]
+    known_theil_sen: TheilSen | None = None
+    """The window's, since a large table's takes seconds to find."""
 
     @cached_property
     def theil_sen_line(self) -> TheilSen | None:
+        if self.known_theil_sen is not None:
+            return self.known_theil_sen
         result = self.document.result
         is_wanted = result.settings.views.theil_sen
         return theil_sen(self.document.points, result.fit) if is_wanted and result.fit else None
