@@ -50,6 +50,7 @@ class Analysis:
 
     def __init__(self, document: Document) -> None:
         self.fit = fit_of(document)
+        self.slope, self.intercept = self.fit.slope, self.fit.intercept
         # A copy, so that no later change to the arrays can part the rows from their fit.
         table = document.table.take(np.arange(len(document.table)))
         self._points = Points(table, document.settings)

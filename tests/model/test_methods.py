@@ -144,6 +144,7 @@ def test_theil_sen_says_what_it_cannot_give():
     assert (prediction.mean_low, prediction.new_high, sample.low) == (None, None, None)
     assert math.isclose(study.fit.predict([sample.x])[0].y, 35)
     assert "no intervals" in study.fit.missing_reason(prediction) == sample.reason
+    assert (study.slope.se, study.intercept.low) == (None, None)
     assert "least-squares line" in study.limits.reason
     with pytest.raises(FitError, match="least-squares line"):
         _ = study.checks

@@ -1,7 +1,10 @@
 """Reload, and the choices that it keeps: labels and subsets."""
 
+from dataclasses import replace
+
 import pytest
 from importing import SHOPS, choose, dialog, line, names, open_file, press, wait
+from PySide6.QtWidgets import QFileDialog
 
 from slr_desktop.formats.project import Project, write_project
 from slr_desktop.model.settings import Weighting
@@ -145,3 +148,12 @@ def test_reload_works_after_a_project_was_reopened(user, shops, tmp_path, edited
     if edited:
         press(user, "&Drop edits")
     assert (line(user), session.origin.project, session.history.isClean()) == ((1, 4), path, False)
+
+
+def test_reload_asks_for_a_source_whose_place_is_not_known(user, shops, monkeypatch):
+    session = user.session
+    session.change("Another drive", source=replace(session.settings.source, path=None))
+    moved = shops.rename(shops.with_name("moved.csv"))
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(moved), ""))
+    reload(user)
+    assert session.source_path == moved

@@ -88,7 +88,7 @@ class Files(QObject):
         box = QMessageBox(
             QMessageBox.Icon.Warning,
             "Export under way",
-            "An export is not finished. Closing now stops it, and its file is not written.",
+            "An export is not finished. Closing now stops it, and leaves nothing of it.",
             button.Close | button.Cancel,
             self._shell.frame,
         )
