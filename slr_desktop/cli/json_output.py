@@ -10,7 +10,6 @@ from slr_desktop.formats.exports.record import json_with_list, result_record
 from slr_desktop.model.diagnostics import lack_of_fit, row_measures, run_checks, theil_sen
 from slr_desktop.model.limits import METHOD, limits_of
 from slr_desktop.model.lines.least_squares import require_least_squares
-from slr_desktop.model.points import Status, blocks
 
 if TYPE_CHECKING:
     import polars as pl
@@ -53,11 +52,7 @@ def _rows(exported: ExportedFit) -> Iterator[pl.DataFrame]:
     import polars as pl
 
     # polars writes NaN and infinity as null.
-    points = exported.points
-    for block in blocks(len(points)):
-        chunk = points.at(block)
-        if not len(rows := points.numbers(block)[chunk.status == Status.USED.value]):
-            continue
-        measures = row_measures(exported.fit, chunk.used())._asdict()
+    for rows, used in exported.points.used_blocks():
+        measures = row_measures(exported.fit, used)._asdict()
         names = ("fitted", "residual", "leverage", "studentized", "cooks")
         yield pl.DataFrame({"row": rows + 1, **{name: measures[name] for name in names}})

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from slr_desktop.model.errors import Progress, no_progress
 from slr_desktop.model.settings import Settings
 from slr_desktop.model.summary import Summary, summarise
 from slr_desktop.model.table import NO_ROWS, Floats, Mask, Rows, Table
@@ -115,6 +116,15 @@ class Points:
         return summarise(
             np.log(x) if model.logs_x else x, np.log(y) if model.logs_y else y, weights
         )
+
+    def used_blocks(self, progress: Progress = no_progress) -> Iterator[tuple[Rows, Chunk]]:
+        """The rows in the fit with their points, a block at a time, so that memory stays small."""
+        for block in blocks(len(self)):
+            progress(block.start / len(self))
+            chunk = self.at(block)
+            rows = np.flatnonzero(chunk.status == Status.USED.value) + block.start
+            if len(rows):
+                yield rows, chunk.used()
 
     def rows(self, *statuses: Status) -> Rows:
         """The rows that have one of these statuses."""

@@ -26,7 +26,7 @@ class Snapshot:
     def is_current(self) -> bool:
         return self.document.revision == self._revision
 
-    def require_current(self, outcome: str = "used") -> None:
+    def require_current(self, outcome: str) -> None:
         if not self.is_current:
             raise OutOfDateError(
                 f"The table changed meanwhile, so nothing was {outcome}. Try again."

@@ -14,7 +14,7 @@ from slr_desktop.model.prediction import Predictions
 from slr_desktop.model.result import Result
 from slr_desktop.model.settings import Weighting
 from slr_desktop.model.table import Floats
-from slr_desktop.model.text.sections import line_section
+from slr_desktop.model.text.sections import line_notes
 from slr_desktop.model.text.wording import model_text, row_counts, row_notes, unusable_rows
 
 ROWS_NAMED_IN_FILES = 200
@@ -70,7 +70,7 @@ class ExportedFit:
 
     @property
     def line_notes(self) -> list[str]:
-        notes = [*line_section(self.fit).notes, self.fit.no_intervals]
+        notes = [*line_notes(self.fit), self.fit.no_intervals]
         return [one_line(note) for note in notes if note]
 
     @cached_property

@@ -16,7 +16,7 @@ from slr_desktop.model.lines.least_squares import (
 )
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import row_list
-from slr_desktop.model.points import Points, Status, Where, blocks
+from slr_desktop.model.points import Points, Where
 from slr_desktop.model.settings import Weighting
 from slr_desktop.model.table import Floats
 
@@ -42,12 +42,9 @@ class Plotted(NamedTuple):
 def residual_plot(points: Points, fit: Line, progress: Progress) -> Plotted:
     """Against x, which orders the points as the fitted values do, and matches the main plot."""
     y = np.full(len(points), np.nan)
-    for block in blocks(len(points)):
-        progress(block.start / len(points))
-        chunk = points.at(block)
-        used = chunk.used()
+    for rows, used in points.used_blocks(progress):
         scale = 1 if used.weights is None else np.sqrt(used.weights)
-        y[block][chunk.status == Status.USED.value] = fit.residuals(used.x, used.y) * scale
+        y[rows] = fit.residuals(used.x, used.y) * scale
     title = "Residual" if fit.settings.weighting is Weighting.NONE else "Weighted residual"
     ends = fit.x_ends()
     x = points.table.columns[points.settings.x].values

@@ -59,12 +59,7 @@ class Scan:
         return self._read() if self._kept is None else iter(self._kept)
 
     def _read(self) -> Iterator[UsedBlock]:
-        for block in blocks(len(self.points)):
-            self.progress(block.start / len(self.points))
-            chunk = self.points.at(block)
-            rows = np.flatnonzero(chunk.status == Status.USED.value) + block.start
-            if len(rows):
-                yield UsedBlock(self.fit, rows, chunk.used())
+        return (UsedBlock(self.fit, *each) for each in self.points.used_blocks(self.progress))
 
     def gather(self, pick: Callable[[UsedBlock], Floats], most: int | None = None) -> Floats:
         """One value a used row; above `most` rows, a random sample that is the same each time."""

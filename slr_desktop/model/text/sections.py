@@ -42,11 +42,15 @@ def shortened(count: int, most: int | None, what: str) -> str:
     return f"The first {most} of {count:,} {what} are shown." if most and count > most else ""
 
 
+def line_notes(fit: Line) -> list[str]:
+    return _distinct([scale_note(fit), fit.caveat])
+
+
 def line_section(fit: Line) -> Section:
     return Section(
         "Equation and coefficients",
         coefficient_table(fit),
-        _distinct([scale_note(fit), fit.caveat]),
+        line_notes(fit),
         equation_text(fit),
         meaning(fit),
         shown_measures(fit),
