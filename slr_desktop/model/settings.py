@@ -119,10 +119,13 @@ class Settings:
         return notes_about(self.source.notes, self.used_columns) if self.source else []
 
     def with_columns(self, x: int, y: int) -> Settings:
+        return replace(self if y == self.y else self.for_another_y(), x=x, y=y)
+
+    def for_another_y(self) -> Settings:
         """Standard deviations belong to their y, and weight no other."""
-        if y != self.y and self.weighting is Weighting.SD:
-            return replace(self, x=x, y=y, weighting=Weighting.NONE, weight_column=None)
-        return replace(self, x=x, y=y)
+        if self.weighting is not Weighting.SD:
+            return self
+        return replace(self, weighting=Weighting.NONE, weight_column=None)
 
     def following(self, order: Sequence[int | None]) -> Settings:
         """The same choices once the columns stand in this order, where None is a new column.

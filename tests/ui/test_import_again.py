@@ -157,3 +157,19 @@ def test_reload_asks_for_a_source_whose_place_is_not_known(user, shops, monkeypa
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(moved), ""))
     reload(user)
     assert session.source_path == moved
+
+
+def test_standard_deviations_do_not_follow_another_y_chosen_in_the_preview(user, tmp_path):
+    open_file(user, tmp_path / "a.csv", "t,a,sd,b\n1,2,0.1,9\n2,5,0.2,7\n3,6,0.1,2\n")
+    choose(user, "import-x", "t")
+    choose(user, "import-y", "a")
+    press(user, "import-accept")
+    user.session.change("Weights", weighting=Weighting.SD, weight_column=2)
+    user.run("import-options")
+    user.wait_for_tasks()
+    choose(user, "import-y", "b")
+    press(user, "import-accept")
+    assert (user.fit.y.name, user.session.settings.weighting) == ("b", Weighting.NONE)
+    assert (
+        user.window.notices.text() == "The SDs were those of “a”, so the fit is no longer weighted."
+    )

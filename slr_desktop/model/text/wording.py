@@ -116,6 +116,10 @@ def what_if(result: Result, *, with_slopes: bool = True) -> str:
     return f"{moved}, slope {before} → {after}"
 
 
+def sds_taken_off(old_y: str) -> str:
+    return f"The SDs were those of “{old_y}”, so the fit is no longer weighted."
+
+
 def row_counts(result: Result) -> str:
     parts = [f"{counted(result.used, 'row')} used", f"{result.skipped:,} skipped"]
     others = {

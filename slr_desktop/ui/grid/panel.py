@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from slr_desktop.model import column_edits, edits
+from slr_desktop.model.text.wording import sds_taken_off
 from slr_desktop.ui.commands import Command, Commands, Key
 from slr_desktop.ui.grid.clipboard import GridClipboard
 from slr_desktop.ui.grid.editor import NameEditor
@@ -157,9 +158,7 @@ class DataPanel(QWidget):
         chosen = was.with_columns(x, y)
         if session.change(name, **vars(chosen)) and chosen.weighting is not was.weighting:
             old = session.table.columns[was.y].name
-            session.notify(
-                Notice(f"The SDs were those of “{old}”, so the fit is no longer weighted.")
-            )
+            session.notify(Notice(sds_taken_off(old)))
 
     def _copy(self) -> None:
         focused = QApplication.focusWidget()

@@ -213,7 +213,7 @@ class Importer(QObject):
         if nothing_to_save:
             history.setClean()
         session.told.emit(f"Read {counted(len(document.table), 'row')} from {request.name}.")
-        if lost := earlier.lost_choices(document.settings):
+        if lost := earlier.lost_choices(document):
             session.complain(lost)
 
     def _answer(self, note: Note, choice: Choice) -> None:

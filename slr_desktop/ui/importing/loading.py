@@ -17,10 +17,11 @@ from slr_desktop.model.document import Document
 from slr_desktop.model.errors import InputError, Progress
 from slr_desktop.model.fingerprint import fingerprint
 from slr_desktop.model.read_options import ReadOptions
-from slr_desktop.model.settings import Settings
+from slr_desktop.model.settings import Settings, Weighting
 from slr_desktop.model.snapshot import Snapshot
 from slr_desktop.model.source import Source, open_question
 from slr_desktop.model.table import Table
+from slr_desktop.model.text.wording import sds_taken_off
 
 SHOWN_COLUMNS = 200
 HEAD_ROWS = 1000
@@ -52,10 +53,16 @@ class OpenWork:
     def is_still(self, settings: Settings) -> bool:
         return self.snapshot.is_current and settings == self.settings
 
-    def lost_choices(self, now: Settings) -> str:
+    def is_y(self, table: Table, column: int) -> bool:
+        return self.places(table).get(self.settings.y) == column
+
+    def lost_choices(self, document: Document) -> str:
         """Says which columns that shaped the fit could not be kept; empty if none."""
-        was = self.settings
-        return " ".join(
+        was, now, said = self.settings, document.settings, []
+        if was.weighting is Weighting.SD and not self.is_y(document.table, now.y):
+            said.append(sds_taken_off(self.table.columns[was.y].name))
+            was = was.for_another_y()
+        said += (
             f"Column “{self.table.columns[old].name}” is gone or has changed kind, so {result}."
             for old, new, result in (
                 (was.weight_column, now.weight_column, "the fit is no longer weighted"),
@@ -63,6 +70,7 @@ class OpenWork:
             )
             if old is not None and new is None
         )
+        return " ".join(said)
 
     def places(self, table: Table) -> dict[int, int]:
         names = [
@@ -222,6 +230,8 @@ def _loaded(request: Request, reading: Reading, pair: Pair, progress: Progress) 
         table, kept, edited = merged, earlier.settings, False
     else:
         kept = columns.carried_over(earlier.settings, earlier.table, table, earlier.places(table))
+    if earlier and not earlier.is_y(reading.table, pair[1]):
+        kept = kept.for_another_y()
     # The sheet is named from now on, so that Reload cannot wander to another.
     options = replace(request.options, sheet=reading.plan.options.sheet)
     source = replace(
