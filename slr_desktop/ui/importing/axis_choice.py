@@ -67,7 +67,7 @@ class AxisChoice(QWidget):
     def _places(self) -> tuple[int, int]:
         return self._x.currentIndex(), self._y.currentIndex()
 
-    def show_sight(self, seen: PreviewData) -> None:
+    def show_reading(self, seen: PreviewData) -> None:
         reading, earlier = seen.reading, seen.request.earlier
         self._candidates = reading.candidates if reading else []
         names = [reading.table.columns[i].name for i in self._candidates] if reading else []

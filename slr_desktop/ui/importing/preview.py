@@ -184,10 +184,10 @@ class Preview(QDialog):
 
     def _show(self, seen: PreviewData) -> None:
         self._seen, reading = seen, seen.reading
-        self._axes.show_sight(seen)
+        self._axes.show_reading(seen)
         self._form.show_found(seen)
-        self._read.show_sight(seen)
-        self._source.show_sight(seen)
+        self._read.show_reading(seen)
+        self._source.show_reading(seen)
         self._tabs.setTabEnabled(0, reading is not None)
         self._count.setText(_count(seen))
         accepting, self._accepting = self._accepting, False

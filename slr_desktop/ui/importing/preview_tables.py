@@ -43,7 +43,7 @@ class ReadModel(CellModel):
         self._columns: list[Column] = []
         self._axes: Mapping[int, str] = {}
 
-    def show_sight(self, seen: PreviewData) -> None:
+    def show_reading(self, seen: PreviewData) -> None:
         self.beginResetModel()
         self._columns = seen.reading.table.columns if seen.reading else []
         self.endResetModel()
@@ -90,7 +90,7 @@ class SourceModel(CellModel):
         self._plan: Plan | None = None
         self._roles: list[str] = []
 
-    def show_sight(self, seen: PreviewData) -> None:
+    def show_reading(self, seen: PreviewData) -> None:
         self.beginResetModel()
         self._rows, self._width = seen.rows, max(map(len, seen.rows), default=-1) + 1
         self._plan = plan = seen.reading.plan if seen.reading else None
@@ -148,9 +148,9 @@ class PreviewTable(PaintedTable):
             self.scrollTo(self._model.index(max(self.rowAt(0), 0), column))
         self.viewport().update()
 
-    def show_sight(self, seen: PreviewData) -> None:
+    def show_reading(self, seen: PreviewData) -> None:
         model, metrics = self._model, self.fontMetrics()
-        model.show_sight(seen)
+        model.show_reading(seen)
         rows = range(model.rowCount())[model.top :][:_MEASURED_ROWS]
         digit = metrics.horizontalAdvance("0")
         self.verticalHeader().setFixedWidth(len(str(model.rowCount())) * digit + 3 * PADDING)

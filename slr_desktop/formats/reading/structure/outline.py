@@ -22,7 +22,7 @@ from slr_desktop.model.table import Mask, Rows, as_rows
 
 _LOOKED_AT = 200
 _BITS = 64
-_LOOKS = tuple(Appearance)
+_APPEARANCES = tuple(Appearance)
 
 Bits = NDArray[np.unsignedinteger[Any]]
 """For each row, a set of columns. The last bit stands for all that are further right."""
@@ -36,7 +36,7 @@ class Outline:
     def __init__(self, sheet: Sheet, columns: range, has_comments: bool = True) -> None:
         self.sheet, self.columns, self.has_comments = sheet, columns, has_comments
         self.is_spaced = sheet.separator in SPACED
-        self._looks, self._lines = sheet.forms.appearances(), dict[int, SheetRow]()
+        self._appearances, self._lines = sheet.forms.appearances(), dict[int, SheetRow]()
         bits = np.min_scalar_type(2 ** min(len(columns), _BITS) - 1)
         self.values, self.numbers, self.words = np.zeros((3, len(sheet)), bits)
         self.blank, self.aside, self.labelled = np.zeros((3, len(sheet)), bool)
@@ -44,7 +44,7 @@ class Outline:
         is_numbered = np.zeros(len(sheet), bool)
         numbered = np.array([form.numbered for form in sheet.forms.all])
         for block, start, stop in zip(sheet.blocks, sheet.edges, sheet.edges[1:], strict=False):
-            appearances = self._looks.take(block.codes[columns.start : columns.stop])
+            appearances = self._appearances.take(block.codes[columns.start : columns.stop])
             if not len(appearances):
                 self.blank[start:stop] = True
                 continue
@@ -85,13 +85,13 @@ class Outline:
             span = slice(
                 self.columns.start, min(self.columns.stop, int(block.lengths(as_rows(place))[0]))
             )
-            appearances = self._looks.take(block.codes[span, place])
+            appearances = self._appearances.take(block.codes[span, place])
             filled = np.flatnonzero(appearances)
             self._lines[row] = line = SheetRow(
                 # A circle of references would keep the whole sheet in memory after the reading.
                 weakref.proxy(self),
                 row,
-                [_LOOKS[appearance] for appearance in appearances[:_LOOKED_AT].tolist()],
+                [_APPEARANCES[appearance] for appearance in appearances[:_LOOKED_AT].tolist()],
                 block.values[span, place][:_LOOKED_AT].tolist(),
                 len(appearances),
                 len(filled),
