@@ -63,3 +63,13 @@ def test_the_key_forgets_a_drag_that_was_called_off(user):
     user.hold(3, down=30)
     user.keys("Esc")
     assert user.plot.legend_entries() and "moved" not in [each.text for each in user.plot._legend]
+
+
+def test_the_prediction_comes_back_with_the_line_while_your_line_is_on(user):
+    x, noise = np.random.default_rng(2).random((2, 3 * LIVE_ROWS))
+    user.load(x=x, y=x + noise)
+    user.type("0.5", into="predict-x")
+    user.run("your-line")
+    user.run("method-theil-sen")
+    user.qtbot.waitUntil(lambda: user.fit is not None)
+    assert float(user.text("predict-y")) == pytest.approx(user.fit.predict(0.5)[0].y, abs=1e-3)

@@ -93,7 +93,8 @@ class Learning(QObject):
     def _follow(self) -> None:
         """Your line reports every change of the settings, as well as its own moves."""
         shell, views, is_on = self._shell, self._session.settings.views, self.yours.on
-        plot, has_fit = shell.plot, self._session.result.fit is not None
+        plot, result = shell.plot, self._session.result
+        has_fit = result.fit is not None or result.pending
         shell.commands["your-line"].setChecked(is_on)
         shell.commands["hide-best"].setChecked(views.hide_best)
         if views.hide_best != self._concealment.on:
