@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from slr_desktop.formats.reading import read_text
+from slr_desktop.formats.reading.reader import read_text
 from slr_desktop.model.document import Document
 from slr_desktop.model.lab.recognising import suggested_run
 from slr_desktop.model.points import Points

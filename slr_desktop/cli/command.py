@@ -9,7 +9,7 @@ from dataclasses import asdict
 from slr_desktop.cli.arguments import parser
 from slr_desktop.cli.loading import read, template_of
 from slr_desktop.cli.one_file import fit_file, named_exports, wanted_parts
-from slr_desktop.formats.reading import Reader
+from slr_desktop.formats.reading.reader import Reader
 from slr_desktop.model.errors import InputError
 
 

@@ -12,9 +12,10 @@ from slr_desktop.cli.preparing import prepared
 from slr_desktop.cli.read_arguments import read_options, with_flags
 from slr_desktop.cli.recipe import group_column, overridden, weight_choices
 from slr_desktop.formats.columns import find_column, label_column, listing, require_two_candidates
-from slr_desktop.formats.reading import Reader, Reading
+from slr_desktop.formats.reading import Reading
 from slr_desktop.formats.reading.lookup import find_name
 from slr_desktop.formats.reading.plan import EncodingError
+from slr_desktop.formats.reading.reader import Reader
 from slr_desktop.model.document import Document
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.read_options import ALL_TABLES, ReadOptions

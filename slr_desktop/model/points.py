@@ -275,7 +275,7 @@ class Points:
 
     def displaced_rows(self) -> Rows:
         """Those that were moved from where they were entered."""
-        return np.setdiff1d(self.moved_rows(), self.added_rows())
+        return np.setdiff1d(self.moved_rows(), self.added_rows(), assume_unique=True)
 
     def drawn_rows(self) -> Rows:
         return np.flatnonzero(self.table.drawn)

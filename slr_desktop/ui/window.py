@@ -191,9 +191,10 @@ class Window(QMainWindow):
 
 
 def _load_what_edits_need(_progress: Progress) -> None:
-    """Loading these would otherwise hold up the first key typed and the first drag."""
+    """Loading these would otherwise hold up the first key typed, drag made and file opened."""
     read_cells(["1"], Table.empty().columns[0])
-    import slr_desktop.formats.project.recovery  # noqa: F401
+    import slr_desktop.formats.project.recovery
+    import slr_desktop.formats.reading.reader  # noqa: F401
 
 
 def _column(*parts: QWidget) -> QWidget:

@@ -12,7 +12,8 @@ import pytest
 from numpy.testing import assert_array_equal
 from readings import questions, said
 
-from slr_desktop.formats.reading import Reader, limits, read_table
+from slr_desktop.formats.reading import limits
+from slr_desktop.formats.reading.reader import Reader, read_table
 from slr_desktop.formats.reading.sources import text as texts
 from slr_desktop.model.errors import Cancelled, InputError
 from slr_desktop.model.read_options import ReadOptions
@@ -276,8 +277,8 @@ def test_a_kept_workbook_is_parsed_again_only_once_it_has_changed(tmp_path, monk
     assert len(reader.read().table) == 3
 
 
-def test_importing_the_package_loads_no_reader():
-    code = "import sys, slr_desktop.formats.reading; print(*sys.modules)"
+def test_importing_the_reader_loads_none_of_its_libraries():
+    code = "import sys, slr_desktop.formats.reading.reader; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "numpy" in loaded.split()
     assert not {"polars", "chardet", "python_calamine"} & set(loaded.split())

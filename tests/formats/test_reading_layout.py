@@ -10,7 +10,8 @@ from readings import contents, questions, said
 from slr_desktop.cli.read_arguments import add_read_arguments, read_options
 from slr_desktop.formats.columns import find_column, matched
 from slr_desktop.formats.project.typed_json import decoded
-from slr_desktop.formats.reading import Plan, Reader, read_text
+from slr_desktop.formats.reading import Plan
+from slr_desktop.formats.reading.reader import Reader, read_text
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.read_options import ALL_TABLES, NO_HEADER, ColumnOptions, ReadOptions
 from slr_desktop.model.table import Kind

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from readings import chosen, contents, questions, said
 
 from slr_desktop.formats.columns import find_column, require_two_candidates
-from slr_desktop.formats.reading import read_table, read_text
 from slr_desktop.formats.reading.cells.grouping import grouped, keys_of
+from slr_desktop.formats.reading.reader import read_table, read_text
 from slr_desktop.formats.subsets import subset_value
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.read_options import ColumnOptions, ReadOptions

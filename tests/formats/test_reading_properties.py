@@ -10,7 +10,8 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from slr_desktop.formats.reading import read_cells, read_table, read_values, split_block
+from slr_desktop.formats.reading import read_cells, read_values, split_block
+from slr_desktop.formats.reading.reader import read_table
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.read_options import ReadOptions
 from slr_desktop.model.table import Column, Kind

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from readings import chosen, contents, questions, said
 
-from slr_desktop.formats.reading import read_text
+from slr_desktop.formats.reading.reader import read_text
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.read_options import ALL_TABLES, ReadOptions
 

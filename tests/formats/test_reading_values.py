@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from readings import questions, said
 
-from slr_desktop.formats.reading import read_text
+from slr_desktop.formats.reading.reader import read_text
 from slr_desktop.model.read_options import ReadOptions
 from slr_desktop.model.source import open_question
 from slr_desktop.model.table import Kind, Period

@@ -11,7 +11,7 @@ import pytest
 import xlsxwriter
 from readings import chosen, contents, questions, said
 
-from slr_desktop.formats.reading import read_table
+from slr_desktop.formats.reading.reader import read_table
 from slr_desktop.formats.reading.sources.surveys import Survey, _survey_xlsx
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.read_options import ReadOptions

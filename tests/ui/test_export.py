@@ -24,7 +24,7 @@ from slr_desktop.formats.exports import listings
 from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.formats.exports.report import Report, make_report
 from slr_desktop.formats.exports.templates import macros
-from slr_desktop.formats.reading import read_table
+from slr_desktop.formats.reading.reader import read_table
 from slr_desktop.model.errors import no_progress
 from slr_desktop.model.figure_options import FigureOptions
 from slr_desktop.model.presentation import ReportOptions

@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from slr_desktop.formats.exports.batch import FileResult
 from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.formats.project import read_project
-from slr_desktop.formats.reading import Reader
+from slr_desktop.formats.reading.reader import Reader
 from slr_desktop.formats.reuse import MOST_FILES, Template
 from slr_desktop.model.document import Document
 from slr_desktop.model.errors import InputError, Progress

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import secrets
+import os
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -131,7 +131,7 @@ class RecoveryKeeper(QObject):
         if self._journal is None:
             with suppress(OSError):  # The write will fail too, and say why.
                 recovery_folder().mkdir(parents=True, exist_ok=True)
-            self._claims.append(Claim(recovery_folder() / secrets.token_hex(8)))
+            self._claims.append(Claim(recovery_folder() / os.urandom(8).hex()))
             self._journal = recovery.Journal(self._claims[-1].folder, session.document)
         called = recovery.WorkName(origin.title, origin.project, origin.stamp)
         write = self._journal.prepare(called, session.view_state())

@@ -13,7 +13,6 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QFileDialog, QMenu
 
 from slr_desktop.formats.questions import ColumnsAsked, without_readings
-from slr_desktop.formats.reading import Reader
 from slr_desktop.formats.reading.typed.answers import unread_cells_again
 from slr_desktop.formats.reading.values.columns import OPEN_TEXTS
 from slr_desktop.formats.reuse import Template
@@ -28,7 +27,7 @@ from slr_desktop.model.source import Choice, Level, Note, Source
 from slr_desktop.ui.commands import Command
 from slr_desktop.ui.importing import loading
 from slr_desktop.ui.importing.column_menu import fill_column_menu
-from slr_desktop.ui.importing.loading import Loaded, OpenWork, PreviewData, Request
+from slr_desktop.ui.importing.loading import Loaded, OpenWork, PreviewData, Request, reader_of
 from slr_desktop.ui.importing.remarks import Remarks
 from slr_desktop.ui.session import Notice, Origin
 from slr_desktop.ui.shell import Shell
@@ -59,7 +58,7 @@ class Importer(QObject):
 
     def open(self, path: Path) -> None:
         """The open work is given up only once the file has been read."""
-        self._start(Request(Reader(path.absolute()), ReadOptions(), "Open"))
+        self._start(Request(reader_of(path.absolute()), ReadOptions(), "Open"))
 
     def paste_table(self, text: str) -> None:
         session, settings = self._session, self._session.settings
@@ -76,7 +75,9 @@ class Importer(QObject):
         is_own = not session.origin.example and len(session.table)
         like = Template.of(session.table, settings) if is_own else None
         kept = replace(kept, questions=without_readings(kept.questions)) if like else kept
-        self._start(Request(Reader(text), ReadOptions(), "Paste table", settings=kept, like=like))
+        self._start(
+            Request(reader_of(text), ReadOptions(), "Paste table", settings=kept, like=like)
+        )
 
     def _paste(self) -> None:
         self.paste_table(QGuiApplication.clipboard().text())
@@ -106,7 +107,7 @@ class Importer(QObject):
             raise InputError("The text that was pasted is no longer kept. Paste it again.")
         place = source.pasted or self._session.source_path or self._ask_for_file(source.name)
         earlier = OpenWork(Snapshot(self._session.document))
-        return Request(Reader(place), options, verb, earlier) if place else None
+        return Request(reader_of(place), options, verb, earlier) if place else None
 
     def _ask_for_file(self, name: str) -> Path | None:
         chosen, _ = QFileDialog.getOpenFileName(self._shell.frame, f"Where is “{name}”?", name)

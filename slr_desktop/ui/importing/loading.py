@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from slr_desktop.formats import columns
-from slr_desktop.formats.reading import Reader, Reading
+from slr_desktop.formats.reading import Reading
 from slr_desktop.formats.reading.limits import LimitError
 from slr_desktop.formats.reading.plan import EncodingError
 from slr_desktop.formats.reuse import Template, source_of
@@ -24,6 +25,9 @@ from slr_desktop.model.source import Source, open_question
 from slr_desktop.model.table import Table
 from slr_desktop.model.text.wording import sds_taken_off
 
+if TYPE_CHECKING:
+    from slr_desktop.formats.reading.reader import Reader
+
 SHOWN_COLUMNS = 200
 HEAD_ROWS = 1000
 _QUICK_BYTES = 200_000
@@ -31,6 +35,13 @@ _WHOLE_BYTES = 30_000_000
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 Pair = tuple[int, int]
+
+
+def reader_of(source: Path | str) -> Reader:
+    """Imported on first use, since the window starts without it."""
+    from slr_desktop.formats.reading.reader import Reader
+
+    return Reader(source)
 
 
 @dataclass(frozen=True, eq=False)
@@ -269,7 +280,7 @@ def _loaded(
     if earlier is None:
         kept = replace(kept, x=pair[0], y=pair[1], replicates=replicates)
     source = source_of(request.reader, reading, request.options, progress)
-    done = replace(request, reader=Reader(request.source), options=source.options)
+    done = replace(request, reader=reader_of(request.source), options=source.options)
     settings = replace(kept.with_columns(*pair), source=source)
     return Loaded(done, Document(table, settings), bool(edited))
 
