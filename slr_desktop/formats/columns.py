@@ -144,7 +144,9 @@ def replicate_columns(table: Table, y: int, x: int) -> list[int]:
         is_number = table.columns[index].kind is Kind.NUMBER and index != x
         return f"{found[1]}\n{found[3]}".casefold() if found and is_number else ""
 
-    alike = [index for index in range(len(table.columns)) if stem(index) and stem(index) == stem(y)]
+    if not (own := stem(y)):
+        return [y]
+    alike = [index for index in range(len(table.columns)) if stem(index) == own]
     counts = [
         found[2].upper() for i in alike if (found := _COUNTED.fullmatch(table.columns[i].name))
     ]
@@ -158,7 +160,7 @@ def replicate_columns(table: Table, y: int, x: int) -> list[int]:
     values = np.array([table.columns[index].values[:_COMPARED_ROWS] for index in alike])
     values = values[:, ~np.isnan(values).any(axis=0)]
     agree = values.size and values.std(axis=0).mean() < _AGREEMENT * values.mean(axis=0).std()
-    return alike if agree or _SAYS_REPLICATE.search(stem(y)) else [y]
+    return alike if agree or _SAYS_REPLICATE.search(own) else [y]
 
 
 def likely_sds(table: Table, settings: Settings) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """The one way a file gets written: whole, or not at all."""
 
 import os
-import secrets
 import shutil
 import time
 from collections.abc import Iterator
@@ -27,7 +26,7 @@ class InUseError(WriteError):
 def safely_written(path: Path) -> Iterator[BinaryIO]:
     """A new file that takes the place of `path` only once it is complete and on disk."""
     target = Path(os.path.realpath(path))
-    temporary = target.parent / f".slr-{secrets.token_hex(6)}.tmp"
+    temporary = target.parent / f".slr-{os.urandom(6).hex()}.tmp"
     try:
         _check_replaceable(target)
         file = temporary.open("xb")

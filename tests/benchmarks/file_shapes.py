@@ -1,6 +1,8 @@
 """Seeded, made-up text files of the shapes that people open, and how pandas reads each."""
 
+from hashlib import md5
 from typing import NamedTuple
+from uuid import UUID
 
 import numpy as np
 
@@ -33,6 +35,7 @@ FILE_SHAPES = {
     "1 million rows": FileShape(1_000_000, 0),
     "1 million rows, decimal commas": FileShape(1_000_000, 0, decimal=","),
     "1 million rows, labels": FileShape(1_000_000, 1, others="label"),
+    "1 million rows, identifiers": FileShape(1_000_000, 1, others="identifier"),
     "1 million rows, currency": FileShape(1_000_000, 0, y="currency"),
     "1 million rows, timestamps": FileShape(1_000_000, 0, x="timestamp"),
     "1 million rows, days first": FileShape(1_000_000, 0, x="day"),
@@ -51,6 +54,8 @@ def _cells(kind, values, decimal):
         return pl.Series(moments).dt.strftime(DATE_FORMATS[kind]).to_list()
     if kind == "label":
         return [f"site {'ABCDEFGH'[int(value) % 8]}{int(value * 7) % 60}" for value in values]
+    if kind == "identifier":
+        return [str(UUID(bytes=md5(value.tobytes()).digest())) for value in values]
     if kind == "currency":
         return [f'"${100 * value:,.2f}"' for value in values]
     return [f"{value:.4f}".replace(".", decimal) for value in values]

@@ -19,7 +19,7 @@ from slr_desktop.model.lines.line import Given
 from slr_desktop.model.numbers import DAY, p_text, percent
 from slr_desktop.model.points import Points
 from slr_desktop.model.summary import merge_all
-from slr_desktop.model.table import Kind
+from slr_desktop.model.table import Kind, Table
 
 TITLE = "Hidden groups"
 _ALARM = 0.004
@@ -94,9 +94,9 @@ def check_season(sums: Sums, *, among_runs: bool = False) -> Finding | None:
 def _sample(sums: Sums) -> Points:
     """The sampled points, with the user's other columns beside them."""
     points, rows = sums.scan.points, sums.sample.rows
-    table, source = points.table.view(), points.of_rows().table
+    table, source = points.table, points.of_rows().table
     own_rows = points.first_rows(rows)
-    table.columns = [
+    columns = [
         replace(own.blank(0), values=own.values[rows])
         if index in points.settings.fitted_columns
         else replace(other.blank(0), values=other.values[own_rows])
@@ -104,9 +104,9 @@ def _sample(sums: Sums) -> Points:
             islice(zip(table.columns, source.columns, strict=True), _reach(points))
         )
     ]
-    table.excluded = table.drawn = np.zeros(len(rows), bool)
+    none = np.zeros(len(rows), bool)
     plain = replace(points.settings, run=None, filters=(), x_range=None, replicates=(), per_x=None)
-    return Points(table, plain)
+    return Points(Table(columns, none, none), plain)
 
 
 def _reach(points: Points) -> int:

@@ -37,6 +37,11 @@ _CALENDARS = (
     rf"{_LONG_YEAR}[-/ ]?q(?P<quarter>\d)",
     rf"q(?P<quarter>\d)[-/ ]?{_LONG_YEAR}",
 )
+ANY_DATE_OR_TIME = (
+    rf"(?i:\s*(?:{_WEEKDAY}(?:{'|'.join(_CALENDARS)})(?:(?:t|,? +){_CLOCK}(?:{_ZONE})?)?"
+    rf"|-?{_CLOCK})\s*)"
+)
+"""Its groups repeat, so it is for `sieve` alone."""
 # Until its column settles the order, 01/02/2024 is held as one number with room for each field.
 _FIELD, _ROOM, _BASE_YEAR = 32, 3 * DAY, 2000
 

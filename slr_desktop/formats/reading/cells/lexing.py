@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from slr_desktop.formats.reading.cells import spelling
-from slr_desktop.formats.reading.cells.dates import date_spelling, time_spelling
+from slr_desktop.formats.reading.cells.dates import ANY_DATE_OR_TIME, date_spelling, time_spelling
 from slr_desktop.formats.reading.cells.forms import (
     BLANK,
     WORD,
@@ -28,7 +28,8 @@ from slr_desktop.formats.reading.cells.forms import (
     Spelling,
 )
 from slr_desktop.formats.reading.cells.grouping import grouped, keys_of
-from slr_desktop.formats.reading.cells.numbers import number_spelling
+from slr_desktop.formats.reading.cells.numbers import ANY_NUMBER, number_spelling
+from slr_desktop.formats.reading.cells.sieve import may_match
 from slr_desktop.formats.reading.cells.spelling import BREAK, END, STORED, UNCALCULATED
 from slr_desktop.model.table import Floats, Rows
 
@@ -42,6 +43,9 @@ _SIGNS = (
     rf"|(?P<BOUND>{spelling.BOUND})|(?P<DITTO>{spelling.DITTO})|(?P<COMMENT>(?:#|//).*)"
     rf"|(?P<SUMMARY>{spelling.SUMMARY}|.*?(?:{spelling.SUMMARY_WORD}).*))\s*"
 )
+_ODD = rf"(?s).*[\x00-\x1fİı{''.join(map(chr, _LOOKALIKES))}].*|\s*"
+"""Blank, or with a character that no pattern sees as it stands."""
+_NOT_A_WORD = (ANY_NUMBER, ANY_DATE_OR_TIME, _SIGNS, _ODD)
 _LONGEST_VALUE = 400
 _CONTROLS = str.maketrans({"\n": BREAK, "\r": None, "\0": None, STORED: None, END: " "})
 
@@ -70,9 +74,12 @@ def lex_texts(texts: Iterable[str], forms: Forms) -> Cells:
 
 
 def texts_at(data: bytes, starts: Rows, sizes: Rows) -> list[str]:
-    spans = zip(starts.tolist(), (starts + sizes).tolist(), strict=True)
-    joined = END.encode().join([data[start:stop] for start, stop in spans])
-    return joined.decode().split(END)[: len(starts)]
+    ends = np.cumsum(sizes + 1)
+    places = np.repeat(starts - (ends - sizes - 1), sizes + 1)
+    places += np.arange(len(places))
+    joined = np.frombuffer(data, np.uint8).take(places, mode="clip")
+    joined[ends - 1] = ord(END)
+    return joined.tobytes().decode().split(END)[:-1]
 
 
 def lex(data: bytes, forms: Forms, separator: str = END) -> Cells:
@@ -84,13 +91,15 @@ def lex(data: bytes, forms: Forms, separator: str = END) -> Cells:
     shapes = (buffer - digits * (digits < 10)).tobytes()
     firsts, ids = grouped(keys_of(shapes, starts[:-1], sizes))
     texts = texts_at(data, starts[firsts], sizes[firsts])
-    spellings = list(map(spelling_of, texts))
-    codes = forms.codes([each.form for each in spellings]).take(ids)
+    spellings = {at: spelling_of(texts[at]) for at in may_match(texts, _NOT_A_WORD).tolist()}
+    shape_codes = forms.codes([WORD]).repeat(len(texts))
+    shape_codes[list(spellings)] = forms.codes([each.form for each in spellings.values()])
+    codes = shape_codes.take(ids)
     values = np.full(len(ids), np.nan)
     # Small integers sort in one pass.
     by_shape = np.argsort(ids.astype(np.min_scalar_type(len(firsts))), kind="stable")
     edges = np.concatenate([[0], np.cumsum(np.bincount(ids))])
-    for shape, (form, read) in enumerate(spellings):
+    for shape, (form, read) in spellings.items():
         if read is None:
             continue
         cells = by_shape[edges[shape] : edges[shape + 1]]

@@ -25,6 +25,7 @@ _NUMBER = (
     rf"(?P<after>[-)]? ?(?:{_WORD}(?: {_WORD})??|{CURRENCY})??\)?)(?: ?(?P<flag>{FOOTNOTE}))?\s*"
 )
 _ACCOUNTING_ZERO = rf"\s*(?:({CURRENCY}) *[-—]|[-—] *({CURRENCY}))\s*"
+ANY_NUMBER = f"{_NUMBER}|{_ACCOUNTING_ZERO}"
 _SIGNS = {"|": 1.0, "+|": 1.0, "-|": -1.0, "|-": -1.0, "(|)": -1.0}
 _WITH_MARK = {
     ".": r"(?:\d*|\d{1,3}(?:(?:,\d{3})+|(?:[ ']\d{3})+)|\d\d?(?:,\d\d)+,\d{3})(?:\.\d*)?",

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, count, islice
+from itertools import accumulate, islice
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -15,6 +14,7 @@ from numpy.typing import NDArray
 
 from slr_desktop.formats.reading.cells.blocks import Block, text_blocks
 from slr_desktop.formats.reading.cells.forms import Codes, Form, Forms
+from slr_desktop.formats.reading.cells.grouping import grouped
 from slr_desktop.formats.reading.cells.lexing import as_texts
 from slr_desktop.formats.reading.cells.spelling import END
 from slr_desktop.model.errors import Progress, no_progress
@@ -138,13 +138,14 @@ class Selection:
 
     def distinct(self, columns: Sequence[int]) -> tuple[list[str], Rows]:
         """The different texts in those columns, and by column and row each cell's place."""
-        known: dict[str, int] = defaultdict(count().__next__)
+        texts: list[str] = []
         places = np.empty((len(columns), len(self)), np.intp)
         found = in_parallel(lambda p: p.block.distinct(np.array(columns), p.rows), self.parts)
         for part, (cells, among) in zip(self.parts, found, strict=True):
-            numbers = np.fromiter(map(known.__getitem__, as_texts(cells)), np.intp, len(cells))
-            places[:, part.places] = numbers.take(among)
-        return list(known), places
+            places[:, part.places] = among + len(texts)
+            texts += as_texts(cells)
+        firsts, numbers = grouped(np.fromiter(map(hash, texts), np.int64).view(np.uint64))
+        return np.array(texts, object)[firsts].tolist(), numbers.take(places)
 
     def texts(self, column: int, chosen: Rows) -> list[str]:
         texts, places = Selection(self._sheet, self.rows[chosen]).distinct([column])

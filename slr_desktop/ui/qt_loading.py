@@ -1,0 +1,11 @@
+"""Loads Qt without the hook that PySide puts on `import`."""
+
+import builtins
+
+
+def load_qt() -> None:
+    """The hook reads the source of every later module, for `__feature__`, which we never use."""
+    plain_import = builtins.__import__
+    import PySide6.QtCore  # noqa: F401
+
+    builtins.__import__ = plain_import
