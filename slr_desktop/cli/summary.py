@@ -38,11 +38,7 @@ def summary_pieces(
     parts[0] += (f"! {each}" for each in exported.cautions)
     notes = [exported.method, *exported.notes(_ROWS_NAMED)]
     notes += (note for each in sections for note in each.notes if note not in exported.cautions)
-    if (
-        not is_run
-        and not exported.result.settings.agreement
-        and (offer := run_offer(exported.points))
-    ):
+    if offer := run_offer(exported.points):
         notes.append(f"{offer} --unknowns does that.")
     if checks:
         parts += _checks(exported)

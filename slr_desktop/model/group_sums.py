@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -16,6 +17,9 @@ from slr_desktop.model.table import Column, Floats, Kind, Rows, Where
 GroupSums = dict[float, Summary]
 _MOST_COLUMNS = 60
 _SAMPLED_ROWS = 5000
+_LOPSIDED = 0.9
+"""A column with one value in more rows than this marks exceptions, and no groups."""
+_BATCH = re.compile(r"(?i)batch|\blots?\b|^charge")
 
 
 def summarise_groups(points: Points, where: Where, chunk: Chunk) -> GroupSums:
@@ -79,11 +83,15 @@ def likely_groups(rows: Points) -> list[int]:
             if len(spread) == len(column)
             else np.append(column.values[:_SAMPLED_ROWS], spread)
         )
-        if index not in rows.settings.fitted_columns and 1 < (
-            count := len(np.unique(values))
-        ) < len(values):
-            found.append((column.kind is not Kind.TEXT, count, index))
+        sizes = np.unique(values, return_counts=True)[1]
+        if index not in rows.settings.fitted_columns and 1 < len(sizes) < len(values):
+            is_lopsided = sizes.max() > _LOPSIDED * len(values)
+            found.append((column.kind is not Kind.TEXT, is_lopsided, len(sizes), index))
     return [index for *_, index in sorted(found)]
+
+
+def batch_column(rows: Points) -> int | None:
+    return next((i for i in likely_groups(rows) if _BATCH.search(rows.table.names[i])), None)
 
 
 def group_name(column: Column, key: float) -> str:

@@ -69,7 +69,9 @@ def test_six_forecasts_are_six_rows_with_corrected_intervals_until_one_click(for
     assert user.text("verdict") == "! A season; intervals corrected for runs"
     assert "higher per month" in user.text("meaning")
     user.run("coefficients")
-    assert user.widget("coefficients").model().header[2] == "Corrected"
+    table = user.widget("coefficients")
+    assert [row[0] for row in table.texts()[5:8]] == ["p", "Corrected", "Std. error"]
+    assert not table.horizontalScrollBar().maximum()
     user.click("switch-errors")
     assert user.text("verdict") == "! Runs, a season"
     assert user.widget("predictions").texts()[0][-1] < rows[0][-1]

@@ -160,7 +160,10 @@ def test_several_files_get_a_row_and_a_report_each(batch, tmp_path, monkeypatch)
         "week 3.csv",
         "week 10.csv",
     ]
-    assert verdicts(batch)[::2] == ["The run passes", "! The run does not pass yet"]
+    assert verdicts(batch)[::2] == [
+        "The run passes",
+        "! The run does not pass yet: CAL4 (row 9) is outside the limits and still in the fit",
+    ]
     assert batch.text("files-note").startswith("week 3.csv: ")
     batch.click("files-samples")
     assert verdicts(batch) == ["", "", *["! its run does not pass"] * 2]
@@ -177,14 +180,14 @@ def test_a_row_follows_its_file_and_keeps_only_what_is_saved(
     click_entry(batch, "files-table", 2)
     batch.grid.horizontalScrollBar().setValue(0)
     batch.click_cell(8, 0)
-    assert verdicts(batch)[2] == "The run passes"
+    assert verdicts(batch)[2] == "! The run passes, 1 rejected standard"
     if is_saved:
         monkeypatch.setattr(
             QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "10.slr"), "")
         )
         batch.run("save")
     click_entry(batch, "files-table", 0)
-    assert (batch.fit.b, verdicts(batch)[2] == "The run passes") == (pytest.approx(0.012), is_saved)
+    assert (batch.fit.b, verdicts(batch)[2] == "! The run passes, 1 rejected standard") == (pytest.approx(0.012), is_saved)
     click_entry(batch, "files-table", 2)
     assert batch.fit.n == (13 if is_saved else 14)
 

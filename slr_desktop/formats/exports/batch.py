@@ -19,9 +19,11 @@ from slr_desktop.model.text.calibration_tables import interval_text, unchecked_n
 from slr_desktop.model.text.cautions import Tone, standing
 from slr_desktop.model.text.fit_tables import Entry, LazyTable
 from slr_desktop.model.text.run_sections import (
+    broken_rules,
     own_cautions,
     run_cautions,
     run_passes,
+    tolerated_faults,
     unpassed_verdict,
     verdict,
     verdict_sentence,
@@ -88,9 +90,11 @@ def _verdict(each: FileResult) -> tuple[str, bool]:
         return words, tone is Tone.WARNING
     own, words = result.by_group_in_run.values(), whole_verdict(result)
     if not all(map(run_passes, own)):
-        return words, True
+        why = broken_rules(result) if len(own) == 1 else ""
+        return f"{words}: {why}" if why else words, True
     flagged = sum(bool(run.estimate(at).flags) for run in own for at in range(len(run.samples)))
     remarks = ["with cautions"] if run_cautions(result) else []
+    remarks += (fault for run in own for fault in tolerated_faults(run))
     remarks += [f"{counted(flagged, 'sample')} flagged"] if flagged else []
     return ", ".join([words, *remarks]), bool(remarks)
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from slr_desktop.model.checks.checks import Checks
 from slr_desktop.model.checks.of_lines import advised_checks
@@ -18,7 +20,7 @@ from slr_desktop.model.prediction import Predictions
 from slr_desktop.model.result import Result
 from slr_desktop.model.settings import Weighting
 from slr_desktop.model.snapshot import OutOfDateError
-from slr_desktop.model.table import Floats
+from slr_desktop.model.table import Floats, Table
 from slr_desktop.model.text.calibration_tables import is_calibration
 from slr_desktop.model.text.cautions import cautions
 from slr_desktop.model.text.preparing import formulas_used
@@ -66,18 +68,39 @@ class ExportedFit:
         asked, remarks = self.result.questions, [note.text for note in self.result.settings.notes]
         if asked.samples and asked.typed_samples.problem:
             remarks.insert(0, f"Samples: {asked.typed_samples.problem}")
+        if self._is_traced and self._is_edited:
+            remarks.insert(
+                0, "The table was edited after the file was read, so it differs from it."
+            )
         return remarks
 
     @cached_property
     def origin(self) -> str:
         """What the data are called, and for a calibration the file's checksum."""
-        source = self.result.settings.source
-        if not (source and source.checksum and is_calibration(self.result)):
+        if not ((source := self.result.settings.source) and source.name):
             return self.source
-        is_edited = fingerprint(self.points.of_rows().table) != source.fingerprint
-        file = f"{source.name} (SHA-256 {source.checksum})"
-        named = file if self.source in ("", source.name) else f"{self.source}, from {file}"
-        return one_line(named + (", with edits or exclusions made since" if is_edited else ""))
+        file = f"{source.name} (SHA-256 {source.checksum})" if self._is_traced else source.name
+        return one_line(file if self.source in ("", source.name) else f"{self.source}, from {file}")
+
+    @property
+    def _is_traced(self) -> bool:
+        source = self.result.settings.source
+        return bool(source and source.checksum and is_calibration(self.result))
+
+    @cached_property
+    def _is_edited(self) -> bool:
+        """Exclusions and their reasons do not count, since those are listed."""
+        table, settings = self.points.of_rows().table, self.result.settings
+        reasons = settings.run and settings.run.reason_column
+        columns = [
+            replace(each, left_out={})
+            for index, each in enumerate(table.columns)
+            if index != reasons or (settings.source and settings.source.name_of(index))
+        ]
+        unexcluded = Table(columns, np.zeros(len(table), bool), table.drawn)
+        return (
+            settings.source is not None and fingerprint(unexcluded) != settings.source.fingerprint
+        )
 
     @property
     def heading(self) -> str:

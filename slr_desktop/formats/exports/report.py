@@ -16,6 +16,9 @@ from slr_desktop.model.points import Status
 from slr_desktop.model.settings import Weighting
 from slr_desktop.model.teaching import guess, working
 from slr_desktop.model.text.calibration_tables import is_calibration, standards_table
+from slr_desktop.model.text.group_sections import comparison_text
+from slr_desktop.model.text.reach_sections import reach_text, shelf_life_text
+from slr_desktop.model.text.run_offer import run_offer
 from slr_desktop.model.text.run_sections import whole_verdict
 from slr_desktop.model.text.section import Section, shortened
 from slr_desktop.model.text.sections import answer_sections, calibration_sections, limits_section
@@ -49,9 +52,9 @@ def make_report(exported: ExportedFit, progress: Progress) -> Report:
         title,
         byline,
         wanted.note.splitlines(),
-        f"{verdict}." if (verdict := whole_verdict(result)) else "",
+        _conclusion(exported) if wanted.holds("answers") or settings.run else "",
         source + exported.method,
-        exported.notes(_ROWS_NAMED),
+        [*exported.notes(_ROWS_NAMED), run_offer(exported.points, only_if_misfitted=True)],
     )
 
     def holds(part: str) -> bool:
@@ -69,6 +72,7 @@ def make_report(exported: ExportedFit, progress: Progress) -> Report:
         work = working.working(exported.points, result, with_inference=holds("derivation"))
     findings = result.checks.findings if result.checks and holds("checks") else ()
     below = macros().below(
+        whose="" if result.front_name is None else f" for {one_line(result.front_name)}",
         line=_line(exported, with_table=holds("coefficients")),
         equation=equation_html(exported.fit),
         cautions=exported.cautions,
@@ -86,6 +90,18 @@ def make_report(exported: ExportedFit, progress: Progress) -> Report:
     )
     progress(1.0)
     return Report(title, above, below, macros().style())
+
+
+def _conclusion(exported: ExportedFit) -> str:
+    """The answer that the report was made for, where that is not the line itself."""
+    result, line = exported.result, exported.line
+    if verdict := whole_verdict(result):
+        return f"{verdict}."
+    if result.shelf_life:
+        return shelf_life_text(line, result.shelf_life)
+    if result.groups:
+        return comparison_text(result.groups)
+    return reach_text(line, result.reaches[0]) if len(result.reaches) == 1 else ""
 
 
 def _line(exported: ExportedFit, *, with_table: bool) -> Section:

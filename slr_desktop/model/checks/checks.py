@@ -9,7 +9,11 @@ from slr_desktop.model.checks.classic import classic_tests
 from slr_desktop.model.checks.correction import estimate_correction
 from slr_desktop.model.checks.curvature import check_curvature
 from slr_desktop.model.checks.finding import Finding, Verdict
-from slr_desktop.model.checks.hidden_group import check_hidden_group, check_season, may_hide_groups
+from slr_desktop.model.checks.hidden_group import (
+    check_hidden_group,
+    check_season,
+    may_hide_groups,
+)
 from slr_desktop.model.checks.influence import check_influence
 from slr_desktop.model.checks.normality import check_normality
 from slr_desktop.model.checks.pattern import FEWEST_TO_CORRECT
@@ -127,7 +131,16 @@ def _judged(scan: Scan) -> Checks:
     spread = check_spread(sums, pattern)
     runs = check_runs(sums, pattern, is_uneven=spread.is_found)
     if runs.is_found and (cause := other_cause_of_runs(sums, pattern, outliers)):
-        runs = Finding(runs.title, Verdict.EXPLAINED, f"{runs.evidence} {cause}")
+        runs = runs.explained(cause)
+    is_hiding = not fit.exact and may_hide_groups(scan.points)
+    group = check_hidden_group(sums) if is_hiding else None
+    lumping = ""
+    # Rows that are sorted by their group look like runs, and their residuals like lumps.
+    if group and group.levelled:
+        apart = _judged(group.levelled)
+        if not apart.runs.is_found:
+            runs = runs.explained(f"That is gone with a line for each {group.name}.")
+        lumping = "" if apart.normality.is_found else f"the groups by {group.name}"
     called_for = None
     if fit.n >= FEWEST_TO_CORRECT and (runs.is_found or spread.is_found):
         called_for = Errors.SERIAL if runs.is_found else Errors.HC3
@@ -139,29 +152,26 @@ def _judged(scan: Scan) -> Checks:
     return Checks(
         check_curvature(fit, pattern),
         spread,
-        check_normality(sums, pattern, scatter, influence.rows),
+        check_normality(sums, pattern, scatter, influence.rows, lumping),
         runs,
         influence,
         called_for,
         correction,
         is_in_x_order=sums.order is not None,
-        hidden_group=None if fit.exact else _hidden_group(sums, runs),
+        hidden_group=group.finding if group else _hidden_season(sums, runs),
     )
 
 
-def _hidden_group(sums: Sums, runs: Finding) -> Finding | None:
-    group = check_hidden_group(sums) if may_hide_groups(sums.scan.points) else None
-    return group or check_season(sums, among_runs=runs.verdict is not Verdict.PASSES)
+def _hidden_season(sums: Sums, runs: Finding) -> Finding | None:
+    among_runs = runs.verdict is not Verdict.PASSES
+    return None if sums.fit.exact else check_season(sums, among_runs=among_runs)
 
 
 def _put_down_to_scatter(checks: Checks, fit: Fit) -> Checks:
-    def explained(finding: Finding) -> Finding:
-        evidence = f"{finding.evidence} Scatter that grows with {fit.x.name} can do the same."
-        return Finding(finding.title, Verdict.EXPLAINED, evidence) if finding.is_found else finding
-
+    cause = f"Scatter that grows with {fit.x.name} can do the same."
     return checks._replace(
-        curvature=explained(checks.curvature),
+        curvature=checks.curvature.explained(cause),
         spread=proportional_scatter(fit, "a bend" if checks.curvature.is_found else "an outlier"),
-        normality=explained(checks.normality),
-        influence=explained(checks.influence),
+        normality=checks.normality.explained(cause),
+        influence=checks.influence.explained(cause),
     )

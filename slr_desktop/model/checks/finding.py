@@ -64,12 +64,18 @@ class Finding:
     def is_found(self) -> bool:
         return self.verdict is Verdict.FINDING
 
+    def explained(self, cause: str) -> Finding:
+        """No longer a finding of its own, if it was one."""
+        if not self.is_found:
+            return self
+        return Finding(self.title, Verdict.EXPLAINED, f"{self.evidence} {cause}")
 
-def unjudged(title: str, fit: Fit) -> Finding | None:
+
+def unjudged(title: str, fit: Fit, needed: int = FEWEST_TO_FIND) -> Finding | None:
     """The verdict on data that can show no fault at all; None for other data."""
     if fit.exact and fit.df:
         return Finding(title, Verdict.NO_SCATTER, "Every point lies exactly on the line.")
-    return too_few(title, fit.n, needed=FEWEST_TO_FIND) if fit.n < FEWEST_TO_FIND else None
+    return too_few(title, fit.n, needed=needed) if fit.n < needed else None
 
 
 def too_few(title: str, count: int, what: str = "points", needed: int = FEWEST_TO_PASS) -> Finding:

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from slr_desktop.model.checks.finding import Finding, NextStep, Verdict
+from slr_desktop.model.checks.scan import Scan
 from slr_desktop.model.checks.sums import Sums
 from slr_desktop.model.distributions import f_p
 from slr_desktop.model.errors import FitError
 from slr_desktop.model.group_sums import summarise_groups
 from slr_desktop.model.grouping import Lines, Season
-from slr_desktop.model.inference.groups import Groups
+from slr_desktop.model.inference.groups import FTest, Groups
 from slr_desktop.model.lines.line import Given
 from slr_desktop.model.numbers import DAY, p_text, percent
 from slr_desktop.model.points import Points
@@ -28,12 +31,20 @@ _MOST_COLUMNS = 40
 _MOST_GROUPS = 12
 _LEAST_EACH = 3
 _PLAIN_ALARM, _PLAIN_SHARE = 1e-6, 0.75
+_FINER_ALARM = 0.05
 _CYCLE_DAYS = {Season.MONTH: 365, Season.QUARTER: 365, Season.WEEKDAY: 7}
 _LEAST_CYCLES = 1.7
 """Over less, a season cannot be told from a drift."""
 
 
-def check_hidden_group(sums: Sums) -> Finding | None:
+class HiddenGroup(NamedTuple):
+    finding: Finding
+    name: str
+    levelled: Scan | None
+    """The points with what sets their groups apart taken out, if that shows a cause."""
+
+
+def check_hidden_group(sums: Sums) -> HiddenGroup | None:
     """None unless one is found, since most tables have no such column to speak of."""
     points = _sample(sums)
     tried = [(_gain(groups), index, groups) for index, groups in _groupings(sums, points)]
@@ -57,7 +68,25 @@ def check_hidden_group(sums: Sums) -> Finding | None:
         lines=Lines.SEPARATE,
         front=None,
     )
-    return Finding(TITLE, Verdict.FINDING, evidence, warning, brief, next_step=step)
+    finding = Finding(TITLE, Verdict.FINDING, evidence, warning, brief, next_step=step)
+    return HiddenGroup(finding, name, _levelled(sums, points, groups))
+
+
+def _levelled(sums: Sums, points: Points, groups: Groups) -> Scan | None:
+    """None for a mere sample, and for stretches of x, whose lines would soak up any drift."""
+    ranges = sorted((each.x.low, each.x.high) for each in groups.sums.values())
+    if len(points) < sums.fit.n or all(a[1] <= b[0] for a, b in pairwise(ranges)):
+        return None
+    fit, (x, y) = sums.fit, (sums.sample.x, sums.sample.y.copy())
+    keys = replace(points, settings=groups.whole.settings).keys(slice(None))
+    for key in groups.keys:
+        own = keys == key
+        if line := groups.line(key, Lines.SEPARATE) or groups.line(key, Lines.PARALLEL):
+            y[own] += fit.line(x[own]) - line.line(x[own])
+    table = points.table.view()
+    table.columns[points.settings.y].values = fit.y.back(y)
+    # With one line for all its groups, it is not searched for groups again.
+    return sums.scan.under(Points(table, replace(groups.whole.settings, lines=Lines.COMMON)))
 
 
 def check_season(sums: Sums, *, among_runs: bool = False) -> Finding | None:
@@ -80,8 +109,9 @@ def check_season(sums: Sums, *, among_runs: bool = False) -> Finding | None:
             found[season] = test
     if (best := min(found, key=lambda each: found[each].p, default=None)) is None:
         return None
-    test = found[best]
-    if (share := 1 - 1 / (1 + test.f * test.df_between / test.df_within)) < least:
+    if best is Season.QUARTER and _adds_to(found.get(Season.MONTH), found[best]):
+        best = Season.MONTH
+    if (share := 1 - _left_by(test := found[best])) < least:
         return None
     part = f"{percent(share, 2)} of the scatter"
     evidence = f"A height for each {best} would account for {part} ({p_text(test.p)})."
@@ -89,6 +119,19 @@ def check_season(sums: Sums, *, among_runs: bool = False) -> Finding | None:
     text = f"Each {best} has a height of its own: allow for that?"
     step = NextStep.changing(text, "Allow for the season", season=best)
     return Finding("Season", Verdict.FINDING, evidence, warning, "a season", next_step=step)
+
+
+def _left_by(test: FTest) -> float:
+    """The share of the scatter that the fuller model leaves."""
+    return 1 / (1 + test.f * test.df_between / test.df_within)
+
+
+def _adds_to(finer: FTest | None, coarser: FTest) -> bool:
+    """Whether months fit clearly better than the quarters that they make up."""
+    if finer is None or (between := finer.df_between - coarser.df_between) < 1:
+        return False
+    f = (_left_by(coarser) / _left_by(finer) - 1) * finer.df_within / between
+    return f_p(f, between, finer.df_within) < _FINER_ALARM
 
 
 def _sample(sums: Sums) -> Points:
@@ -146,7 +189,7 @@ def _gain(groups: Groups) -> tuple[float, float]:
     ]
     if not tests:
         return 1.0, 0.0
-    left = float(np.prod([1 / (1 + each.f * each.df_between / each.df_within) for each in tests]))
+    left = math.prod(map(_left_by, tests))
     between, within = sum(each.df_between for each in tests), tests[0].df_within
     return f_p((1 - left) / between / (left / within), between, within), 1 - left
 

@@ -46,7 +46,7 @@ def check_influence(
                 return finding
         if len(rows := suspects.rows[shares > _LONE_SHARE]):
             return _lone(sums, rows)
-    return unjudged(TITLE, fit) or _passes(sums)
+    return unjudged(TITLE, fit) or _passes(sums, scatter)
 
 
 @np.errstate(all="ignore")
@@ -135,17 +135,20 @@ def _found(sums: Sums, evidence: str, warning: str, rows: Rows, step: NextStep) 
     return Finding(TITLE, Verdict.FINDING, evidence, warning, brief, rows=rows, next_step=step)
 
 
-def _passes(sums: Sums) -> Finding:
+def _passes(sums: Sums, scatter: Scatter) -> Finding:
     fit, rows = sums.fit, as_rows(sums.strongest[1])
     row = UsedBlock(fit, rows, sums.scan.points.at(rows))
     turn = float((row.scaled * row.lever / np.maximum(1 - row.leverage, 1e-13))[0])
     without = fit.b - turn * (fit.residual_se or 0.0) / math.sqrt(fit.sxx)
+    is_marked = abs(turn) >= 1 and not _are_off_the_line(row, _slope_shares(row), scatter)[0]
+    but = " But chance could put it that far from the line of the others." if is_marked else ""
     return Finding(
         TITLE,
         Verdict.PASSES,
         f"No one {fit.settings.point_noun} both lies clearly off the line of the others and "
         "changes the conclusion. "
-        f"Leaving out {sums.scan.points.named(rows)} turns the line most: {_slopes(fit, without)}.",
+        f"Leaving out {sums.scan.points.named(rows)} turns the line most: {_slopes(fit, without)}."
+        + but,
     )
 
 

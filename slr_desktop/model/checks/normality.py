@@ -11,7 +11,6 @@ from slr_desktop.model.checks.finding import (
     NextStep,
     Verdict,
     not_clear,
-    too_few,
     unjudged,
 )
 from slr_desktop.model.checks.pattern import Pattern
@@ -29,21 +28,24 @@ _FAR_TAIL = 4
 _STRONG_CORRELATION = 0.7
 
 
-def check_normality(sums: Sums, pattern: Pattern, scatter: Scatter, outliers: Rows) -> Finding:
+def check_normality(
+    sums: Sums, pattern: Pattern, scatter: Scatter, outliers: Rows, known_cause: str
+) -> Finding:
     """The residuals are taken relative to `scatter`, since a fan alone gives them long tails."""
     fit, sample = sums.fit, sums.sample
-    if fit.n < FEWEST_TO_PASS or fit.exact:
-        return (fit.exact and unjudged(TITLE, fit)) or too_few(TITLE, fit.n)
+    if verdict := unjudged(TITLE, fit, FEWEST_TO_PASS):
+        return verdict
     values = sample.scaled / scatter.at(sample.x)
     w, p = shapiro_wilk(values) or (1.0, 1.0)
+    allowing = ", allowing for the uneven spread" if scatter.rise else ""
     if p >= ALARM:
-        return not_clear(TITLE, "No clear departure from a bell curve", p)
-    test = f"Shapiro-Wilk {p_text(p)}{sampled(sums)}"
+        return not_clear(TITLE, f"No clear departure from a bell curve{allowing}", p)
+    test = f"Shapiro-Wilk {p_text(p)}{sampled(sums)}{allowing}"
     if w >= _NEARLY_NORMAL_W:
         evidence = f"The residuals depart from a bell curve, but only slightly ({test})."
         return Finding(TITLE, Verdict.PASSES, evidence)
     evidence = f"The residuals {_shape(values)} ({test})"
-    if cause := _other_cause(sums, pattern, values, outliers):
+    if cause := known_cause or _other_cause(sums, pattern, values, outliers):
         return Finding(TITLE, Verdict.EXPLAINED, f"{evidence}, as {cause} would make them.")
     furthest = min(2.0, 0.9 * float(np.abs(values).max()))
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from slr_desktop.model.checks.finding import (
+    FEWEST_TO_PASS,
     Finding,
     NextStep,
     Verdict,
@@ -33,10 +34,10 @@ def check_runs(sums: Sums, pattern: Pattern, *, is_uneven: bool = False) -> Find
     if runs is None:
         length = sums.series.length
         what = "points" if length == fit.n else f"successive values of {fit.x.name}"
-        return (fit.exact and unjudged(TITLE, fit)) or too_few(TITLE, length, what)
+        return (fit.exact and unjudged(TITLE, fit, FEWEST_TO_PASS)) or too_few(TITLE, length, what)
     neighbours = f"In {sums.order_name} order, neighbouring residuals"
     if sums.series.length < fit.n:
-        neighbours += f" (averaged at each {fit.x.name})"
+        neighbours += f" (averaged where {fit.x.name} repeats)"
     correlation = f"a correlation of {number(round(sums.series.correlation, 3), 2)}"
     if runs.p >= runs.alarm:
         evidence = f"{neighbours} are not clearly alike, with {correlation}"

@@ -41,8 +41,8 @@ _BY_POWER = (Weighting.NONE, Weighting.INVERSE_X, Weighting.INVERSE_X_SQUARED)
 def check_spread(sums: Sums, pattern: Pattern) -> Finding:
     """It regresses the residuals' size on x, since one far square can set off Breusch-Pagan."""
     fit = sums.fit
-    if fit.n < FEWEST_TO_PASS or fit.exact:
-        return (fit.exact and unjudged(TITLE, fit)) or too_few(TITLE, fit.n)
+    if verdict := unjudged(TITLE, fit, FEWEST_TO_PASS):
+        return verdict
     sample = sums.sample
     sizes = np.abs(sample.measures.standardized)
     trend = summarise(sample.position[~np.isnan(sizes)], sizes[~np.isnan(sizes)])

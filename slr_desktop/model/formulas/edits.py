@@ -115,6 +115,21 @@ def put_in_place_of(rows: Points, columns: Sequence[int], recipes: Sequence[Reci
     return Edit(f"Compute {recipes[0].name}", (*steps, ChangeSettings(settings)))
 
 
+def for_each_replicate(rows: Points, formula: Formula, name: str) -> list[Recipe]:
+    """Empty unless the formula is made from just one of several replicates."""
+    table, readings = rows.table, rows.settings.y_columns
+    if len(readings) < 2 or len(used := set(readings) & set(formula.sources)) != 1:
+        return []
+    (written,), recipes = used, list[Recipe]()
+    for place, index in enumerate(readings, 1):
+        names = list(table.names)
+        old, names[written] = split_unit(names[written])[0], names[index]
+        own = name.replace(old, split_unit(names[index])[0]) if old in name else f"{name} {place}"
+        taken = [each.name for each in recipes]
+        recipes.append(Recipe(free_name(table, own, taken), formula.text(names)))
+    return recipes
+
+
 def usual_recipes(rows: Points, columns: Sequence[int]) -> Iterator[tuple[str, list[Recipe]]]:
     """For one column, or for all the replicates alike: a title, and a recipe for each."""
     table = rows.table

@@ -13,7 +13,6 @@ from typing import NamedTuple
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.formulas.functions import DATE_FUNCTIONS, FUNCTIONS, REDUCTIONS
 from slr_desktop.model.preparation import PLAIN_NAME, RESERVED_WORDS, Formula, written_name
-from slr_desktop.model.units import split_unit
 
 MOST_CHARACTERS = 4000
 MOST_TOKENS = 300
@@ -145,7 +144,7 @@ def _column_called(name: str, names: Sequence[str]) -> int | None:
     wanted = name.strip().casefold()
     alike = [index for index, each in enumerate(names) if each.casefold() == wanted]
     if not alike:  # T will do for T (K), if it can mean no other.
-        bare = {index: split_unit(each)[0] for index, each in enumerate(names)}
+        bare = {index: re.sub(r"\s*[(\[].*[)\]]$", "", each) for index, each in enumerate(names)}
         alike = [index for index, each in bare.items() if each == name]
         alike = alike or [index for index, each in bare.items() if each.casefold() == wanted]
         return alike[0] if len(alike) == 1 else None

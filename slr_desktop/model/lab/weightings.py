@@ -10,7 +10,7 @@ from slr_desktop.model.errors import FitError
 from slr_desktop.model.inference.calibration import back_calculate
 from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.lines.line import Given, Line
-from slr_desktop.model.points import Points
+from slr_desktop.model.points import Points, Status
 from slr_desktop.model.prediction import defined
 from slr_desktop.model.run_options import MOST_RUN_READINGS
 from slr_desktop.model.settings import Weighting
@@ -22,7 +22,7 @@ COMPARED = (Weighting.NONE, Weighting.INVERSE_X, Weighting.INVERSE_X_SQUARED)
 def summed_errors(points: Points, fit: Line) -> dict[Weighting, float]:
     """For each, the sum of the standards' errors in percent, without their signs.
 
-    Only standards above zero count, though an unweighted line is fitted to the others too.
+    All are fitted to the standards above zero, or weights would gain just by dropping the others.
     """
     if not isinstance(fit, Fit) or fit.x.kind is not Kind.NUMBER or len(points) > MOST_RUN_READINGS:
         return {}
@@ -30,12 +30,14 @@ def summed_errors(points: Points, fit: Line) -> dict[Weighting, float]:
     for weighting in COMPARED:
         settings = replace(points.settings, weighting=weighting, weight_column=None)
         weighted = replace(points, settings=settings)
-        used = weighted.at().used()
+        chunk = weighted.at()
+        chunk.status[chunk.x <= 0] = Status.NO_WEIGHT
+        used = chunk.used()
         try:
             line = Fit.of(Given(weighted.summarise(used), settings, fit.x, fit.y, used.used))
         except FitError:
             return {}
-        errors = back_calculate(line, used).percent_error[used.x > 0]
+        errors = back_calculate(line, used).percent_error
         if (total := defined(np.abs(errors).sum())) is None:
             return {}
         sums[weighting] = total

@@ -25,7 +25,10 @@ _MOST_NAMED = 5
 _LONGEST_NAME = 20
 _MOST_READINGS = 6
 _LONGEST_READING = 10
-WEIGHTS_NOTE = "The sum of the standards’ errors in percent, without their signs. Less is better."
+WEIGHTS_NOTE = (
+    "The sum of the errors in percent, without their signs, with each line fitted to the "
+    "standards above zero. Less is better."
+)
 _DISCORDANT = (
     "Where a sample’s readings disagree by more than the standards scatter, its result may be "
     "wrong and its interval is too narrow."

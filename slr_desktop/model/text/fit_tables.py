@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -67,13 +68,14 @@ def coefficients(line: Line) -> dict[str, Coefficient]:
 def coefficient_explanations(line: Line) -> dict[str, str]:
     """By the heading of each row of the table."""
     level = level_text(line.settings.level)
+    statistic = "z" if math.isinf(line.textbook.slope_df) else "t"
     interval = f"Intervals made this way hold the true value {level} of the time."
     return {
         "Estimate": "The slope is the rise for each 1 in x. The intercept is the height at x = 0.",
         "Std. error": "How much the estimate would typically vary from one sample to another.",
         f"{level} from": f"The low end of the confidence interval. {interval}",
         f"{level} to": f"The high end of the confidence interval. {interval}",
-        "t": "The estimate over its standard error: how many of those it lies from zero.",
+        statistic: "The estimate over its standard error: how many of those it lies from zero.",
         "p": "The chance of an estimate at least this far from zero, if the true value were zero.",
     }
 

@@ -2,21 +2,32 @@
 
 from __future__ import annotations
 
+import re
+
 from slr_desktop.model.grouping import Lines
 from slr_desktop.model.inference.forecast_total import forecast_total
-from slr_desktop.model.inference.groups import Groups
 from slr_desktop.model.inference.reach import Reach, reach_of
 from slr_desktop.model.inference.shelf_life import POOLING_ALARM, ShelfLife
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import UNDEFINED, level_text, number, p_text
+from slr_desktop.model.preparation import Combine
 from slr_desktop.model.result import Result
+from slr_desktop.model.settings import Model
 from slr_desktop.model.table import Kind
 from slr_desktop.model.text.calibration_tables import x_text
 from slr_desktop.model.text.equation import equation_text
 from slr_desktop.model.text.fit_tables import TextTable, answer_text
 from slr_desktop.model.text.section import Section, distinct
 from slr_desktop.model.text.wording import interval_level
-from slr_desktop.model.units import grouped
+from slr_desktop.model.units import grouped, is_money
+
+_ADDED = re.compile(r"(?i)add(?:ed|ition)|spike|zugabe")
+_CONCENTRATION = re.compile(r"(?i:[ck]on[cz]|/[mdµμu]?l\b|\bpp[mb]\b)|\b[mµμun]M\b")
+_NO_AMOUNT = re.compile(
+    r"(?i)[%°‰]|(?:/|\bper\b)(?! ?(?:day|week|month|quarter|year))"
+    r"|\b(?:rate|ratio|share|mean|average|avg|index|level|price|temp|temperature|ppm|ppb)\b"
+)
+"""In the name or unit of what cannot be added up."""
 
 
 def reach_note(line: Line) -> str:
@@ -34,11 +45,8 @@ def reach_sections(result: Result, most: int | None = None) -> list[Section]:
     sections = [_reach_section(result, line, most)] if result.reaches else []
     if life := result.shelf_life:
         text = shelf_life_text(line, life)
-        sections.append(
-            Section(
-                "Shelf life", None, shelf_life_notes(line, life, result.groups), explanation=text
-            )
-        )
+        notes = shelf_life_notes(result, life)
+        sections.append(Section("Shelf life", None, notes, explanation=text))
     return sections
 
 
@@ -47,11 +55,23 @@ def reach_text(line: Line, reach: Reach) -> str:
     if reach.x is None:
         return f"The {what} does not reach {height}. {reach.reason}"
     where = f"{'on' if line.x.kind is Kind.DATE else f'at {line.x.name}'} {x_text(line, reach.x)}"
-    beyond = ", beyond the data" if reach.extrapolated else ""
+    beyond = ", by extrapolation" if reach.extrapolated else ""
     if reach.low is None or reach.high is None:
         return f"The {what} reaches {height} {where}{beyond}. {reach.reason}"
     ends = f"{x_text(line, reach.low)} to {x_text(line, reach.high)}"
-    return f"The {what} reaches {height} {where}{beyond} ({interval_level(line)}: {ends})."
+    said = f"The {what} reaches {height} {where}{beyond} ({interval_level(line)}: {ends})."
+    if not (reach.y == 0 and may_be_standard_addition(line)):
+        return said
+    held, least, most = (x_text(line, -each) for each in (reach.x, reach.high, reach.low))
+    return f"{said} As a standard addition, the solution measured holds {held} ({least} to {most})."
+
+
+def may_be_standard_addition(line: Line) -> bool:
+    """Amounts added from nought up, whose signal rises from above nought."""
+    is_plain = line.settings.model is Model.LINEAR and line.x.kind is Kind.NUMBER
+    name = f"{line.x.name} {line.x.sign}"
+    is_added = _ADDED.search(name) or (line.x_ends()[0] == 0 and _CONCENTRATION.search(name))
+    return bool(is_plain and is_added and line.a > 0 and line.b > 0 and not is_money(line.y))
 
 
 def _height(line: Line, y: float) -> str:
@@ -102,8 +122,10 @@ def shelf_life_text(line: Line, life: ShelfLife) -> str:
     )
 
 
-def shelf_life_notes(line: Line, life: ShelfLife, groups: Groups | None) -> list[str]:
-    notes = []
+def shelf_life_notes(result: Result, life: ShelfLife) -> list[str]:
+    groups, notes = result.groups, []
+    if groups is None and life.fit is not None:
+        notes.append("All points are taken as one batch. Group several, or this may be too long.")
     if groups is not None and len(groups.keys) > 1:
         slopes, heights, _ = groups.comparison
         tests = [
@@ -126,12 +148,18 @@ def shelf_life_notes(line: Line, life: ShelfLife, groups: Groups | None) -> list
             notes.append(f"The line{whose} that sets it is {equation_text(fit)}, with {scatter}.")
     if life.x is not None and life.fit is not None and life.x > life.fit.x_ends()[1]:
         notes.append("That is beyond the last point of its line, and ICH Q1E limits extrapolation.")
+    if result.corrected and life.fit is not None:
+        notes.append("The bound is the uncorrected one, as ICH Q1E defines it.")
     return notes
 
 
 def total_text(result: Result) -> str:
-    line = result.line
-    if line is None or (total := forecast_total(line, result.questions)) is None:
+    line, per_x = result.line, result.settings.per_x
+    if per_x:
+        is_amount = per_x.combine is Combine.SUM
+    else:
+        is_amount = not _NO_AMOUNT.search(f"{result.y.name} {result.y.sign}".replace("_", " "))
+    if line is None or not is_amount or (total := forecast_total(line, result.questions)) is None:
         return ""
     y, low, high = (answer_text(line, each) for each in total)
     count = len(result.questions.x)

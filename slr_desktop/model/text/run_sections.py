@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import math
+from statistics import fmean
+
+import numpy as np
 
 from slr_desktop.model.lab.acceptance import NominalLevel, ReadBack, Rule, RuleKey
-from slr_desktop.model.numbers import counted, exact, listed, number
+from slr_desktop.model.numbers import counted, exact, listed, number, percent
 from slr_desktop.model.result import Result
 from slr_desktop.model.run_options import Acceptance
 from slr_desktop.model.table import Kind
@@ -14,6 +17,7 @@ from slr_desktop.model.text.fit_tables import Entry, LazyTable
 from slr_desktop.model.text.section import Section, distinct, shortened
 
 _MOST_NAMED = 3
+_BLANK_SHARE = 0.2
 
 
 def _acceptance(result: Result) -> Acceptance | None:
@@ -56,8 +60,23 @@ def verdict_sentence(result: Result) -> str:
         or not (limits := _acceptance(result))
     ):
         return ""
-    faults = [_fault(each, result) for each in result.judgement.rules if not each.holds]
-    return f"{words}, by {criteria_name(limits)}{': ' if faults else ''}{'; '.join(faults)}."
+    broken = broken_rules(result)
+    return f"{words}, by {criteria_name(limits)}{': ' if broken else ''}{broken}."
+
+
+def broken_rules(result: Result) -> str:
+    rules = result.judgement.rules if result.judgement else []
+    return "; ".join(_fault(each, result) for each in rules if not each.holds)
+
+
+def tolerated_faults(result: Result) -> list[str]:
+    """What a run may have and still pass."""
+    if (judged := result.judgement) is None:
+        return []
+    rejected = sum(e.known.is_rejected for level in judged.standards for e in level.readings)
+    failing = sum(e.passes is False for level in judged.controls for e in level.readings)
+    counts = (rejected, "rejected standard"), (failing, "failing control")
+    return [counted(count, what) for count, what in counts if count]
 
 
 def run_cautions(result: Result) -> list[str]:
@@ -75,7 +94,25 @@ def own_cautions(result: Result) -> list[str]:
     ]:
         names = listed(failing[:_MOST_NAMED], len(failing))
         said.append(f"The results of diluted samples are not accepted, since {names} fails.")
-    return distinct(said)
+    return distinct([*said, _high_blank(result)])
+
+
+def _high_blank(result: Result) -> str:
+    """Read back too, since every reading of an assay may stand on a baseline."""
+    fit, sheet = result.fit, result.sheet
+    if not (fit and sheet and _acceptance(result) and len(sheet.scatter.blanks) and fit.b > 0):
+        return ""
+    measured = [each for each in sheet.standards if each.x > 0 and each.y > 0]
+    if not measured or fit.x.logged:
+        return ""
+    lowest, blank = min(each.x for each in measured), sheet.scatter.blanks.max()
+    share = blank / fmean(each.y for each in measured if each.x == lowest)
+    if share <= _BLANK_SHARE or blank <= fit.fitted(np.array([_BLANK_SHARE * lowest]))[0]:
+        return ""
+    return (
+        f"A blank reads {percent(share, 2)} of the lowest standard, which may be contamination "
+        "or carry-over."
+    )
 
 
 def whole_verdict(result: Result) -> str:
@@ -133,18 +170,18 @@ def _fault(rule: Rule, result: Result) -> str:
 
 
 def _wanted(key: RuleKey, limits: Acceptance) -> str:
-    def percent(value: float) -> str:
+    def limit(value: float) -> str:
         return f"{number(value, 3)}%"
 
-    of_a_level = f"Levels where {percent(limits.level_share)} or more of the {{}} pass"
+    of_a_level = f"Levels where {limit(limits.level_share)} or more of the {{}} pass"
     return {
         RuleKey.STANDARDS: (
-            f"Standards within {percent(limits.standard)} "
-            f"({percent(limits.lowest)} at the lowest level)"
+            f"Standards within {limit(limits.standard)} "
+            f"({limit(limits.lowest)} at the lowest level)"
         ),
         RuleKey.LEVELS: of_a_level.format("standards"),
         RuleKey.LEFT_IN: "Failing standards still in the fit",
-        RuleKey.CONTROLS: f"Controls within {percent(limits.control)}",
+        RuleKey.CONTROLS: f"Controls within {limit(limits.control)}",
         RuleKey.EACH_CONTROL_LEVEL: of_a_level.format("controls"),
         RuleKey.CONTROLS_IN_RANGE: "Levels of controls in the accepted range",
     }[key]
@@ -174,6 +211,8 @@ def accepted_range(result: Result) -> str:
     if not (result.judgement and result.judgement.range):
         return ""
     low, high = map(result.x.text, result.judgement.range)
+    if not result.judgement.passes:
+        return f"The standards that pass run from {low} to {high}."
     return f"The accepted range of {result.x.name} is {low} to {high}."
 
 
@@ -232,7 +271,8 @@ def verdict_sections(result: Result, whose: str = "") -> list[Section]:
     if not (sentence := verdict_sentence(result)):
         return []
     table = rules_table(result).first()
-    return [Section(f"Verdict{whose}", table, distinct([accepted_range(result)]), "", sentence)]
+    notes = distinct([accepted_range(result), "Blanks do not count towards the verdict."])
+    return [Section(f"Verdict{whose}", table, notes, "", sentence)]
 
 
 def level_sections(result: Result, most: int | None = None, whose: str = "") -> list[Section]:

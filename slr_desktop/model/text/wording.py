@@ -93,13 +93,17 @@ def sds_taken_off(old_y: str) -> str:
     return f"The SDs were those of “{old_y}”, so the fit is no longer weighted."
 
 
+def fitted_data(result: Result) -> str:
+    """What an extrapolation lies beyond. Rows that are not fitted may reach further."""
+    return "the data" if result.used == sum(result.counts) else "the points used"
+
+
 def row_counts(result: Result) -> str:
-    parts = [
-        f"{counted(result.used, result.settings.point_noun)} used",
-        f"{result.skipped:,} skipped",
-    ]
+    apart = result.counts[Status.OTHER_GROUP]
+    used = f"{counted(result.used + apart, result.settings.point_noun)} used"
+    own = f" ({result.used:,} in {(result.front_name or '')[:20]})" if apart else ""
+    parts = [used + own, f"{result.skipped:,} skipped"]
     others = {
-        "in other groups": result.counts[Status.OTHER_GROUP],
         "not standards": result.counts[Status.NO_STANDARD],
         "excluded": result.excluded,
         "outside the range": result.counts[Status.OUTSIDE_RANGE],

@@ -113,9 +113,7 @@ class AgreementPanel(QWidget):
             ]
             self._table.show_rows(header[:4], rows, steady=steady)
         notes = [self._problem, words.bias_note(line, found) if line and is_ready else ""]
-        notes += (
-            ["Those marked ! lie beyond the data."] if any(e.extrapolated for e in found) else []
-        )
+        notes += ["Those marked ! are extrapolated."] if any(e.extrapolated for e in found) else []
         self._note.show_text(" ".join(filter(None, notes)), steady=steady)
         self._limits.setEnabled(not steady)
         if not steady:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
-from slr_desktop.model.group_sums import likely_groups
+from slr_desktop.model.group_sums import batch_column, likely_groups
 from slr_desktop.model.grouping import Season
 from slr_desktop.model.table import Kind
 from slr_desktop.model.text.group_sections import comparison_text
@@ -83,6 +83,11 @@ class Comparing(QObject):
         return self._panel
 
     def _ask(self, is_shelf_life: bool) -> None:
+        session = self._session
+        is_one_batch = is_shelf_life and session.settings.group_column is None
+        # ICH Q1E pools batches only where its tests allow.
+        if is_one_batch and (batches := batch_column(session.rows)) is not None:
+            session.change("Fit the batches", group_column=batches, front=None, season=None)
         self._shell.sides.show_answers(True)
         self._level_panel().open(is_shelf_life)
 

@@ -110,7 +110,7 @@ class LevelPanel(QWidget):
         elif life := result.shelf_life:
             answer, notes = (
                 words.shelf_life_text(line, life),
-                words.shelf_life_notes(line, life, groups),
+                words.shelf_life_notes(result, life),
             )
         elif result.reaches:
             answer = " ".join(words.reach_text(line, each) for each in result.reaches[:_MOST_SAID])

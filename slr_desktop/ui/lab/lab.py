@@ -71,8 +71,7 @@ class Lab(QObject):
         session, text = self._session, ""
         has_words = any(each.kind is Kind.TEXT for each in session.table.columns)
         is_whole = session.result.counts[Status.USED] == len(session.points)
-        has_purpose = session.settings.run or session.settings.agreement
-        if not has_purpose and session.result.fit and (has_words or not is_whole):
+        if session.result.fit and (has_words or not is_whole):
             from slr_desktop.model.text.run_offer import run_offer
 
             text = run_offer(session.points)

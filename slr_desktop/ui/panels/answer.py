@@ -14,7 +14,9 @@ from slr_desktop.model.text.preparing import preparation_notes
 from slr_desktop.model.text.typeset import Run
 from slr_desktop.model.text.wording import HIDDEN, unusable_rows
 from slr_desktop.ui.commands import Commands
+from slr_desktop.ui.group_colours import front_colour
 from slr_desktop.ui.session import Session
+from slr_desktop.ui.theme import theme_of
 from slr_desktop.ui.widgets.controls import named, tool_button
 from slr_desktop.ui.widgets.labels import LinkLabel, LiveLabel, plain_label, plain_tip
 from slr_desktop.ui.widgets.typeset import TypesetLabel
@@ -28,7 +30,7 @@ class AnswerPanel(QWidget):
     def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
         self._session = session
-        self._equation = TypesetLabel("equation")
+        self._equation = TypesetLabel("equation", self._line_colour)
         self._meaning = LiveLabel("meaning", least_lines=_SENTENCE_LINES)
         self._verdict = LinkLabel("verdict", "Open the checks", bold=True)
         self._unusable = LiveLabel("unusable-rows", colour="warning")
@@ -59,6 +61,9 @@ class AnswerPanel(QWidget):
         self._verdict.clicked.connect(partial(self._show_evidence, commands))
         session.refitted.connect(self._refresh)
         self._refresh()
+
+    def _line_colour(self) -> str:
+        return front_colour(theme_of(self), self._session.result.groups)
 
     def _refresh(self) -> None:
         session, dragging = self._session, self._session.dragging

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from slr_desktop.model.text.fit_tables import CORRECTED_SLOPE, coefficient_explanations
+from slr_desktop.model.text.fit_tables import CORRECTED_SLOPE, TextTable, coefficient_explanations
 from slr_desktop.model.text.section import Section
 from slr_desktop.model.text.sections import line_section
 from slr_desktop.ui.commands import Command, Commands
@@ -31,7 +31,7 @@ class CoefficientsPanel(QWidget):
         self._heading = named(FlatButton(), "coefficients-button")
         self._heading.setProperty("drops", True)
         self._heading.setDefaultAction(self._action)
-        self._table = named(TextTableView("Coefficients", most_rows=6), "coefficients")
+        self._table = named(TextTableView("Coefficients", most_rows=12), "coefficients")
         self._quality = TextTableView("How well the line fits", most_rows=10, text_columns=(0, 2))
         self._quality.setObjectName("quality")
         self._notes = LiveLabel("coefficient-notes", colour="muted")
@@ -63,14 +63,24 @@ class CoefficientsPanel(QWidget):
         if line is None or not is_shown:
             return
         section, tips = line_section(line, result), coefficient_explanations(line)
-        if table := section.table:
-            header = ["Corrected" if each == CORRECTED_SLOPE else each for each in table.header]
-            rows: list[Row] = [[Cell(text, tip=tips[row[0]]) for text in row] for row in table.rows]
+        if section.table:
+            header, texts = _stacked(section.table)
+            rows: list[Row] = [[Cell(t, tip=tips.get(row[0], "")) for t in row] for row in texts]
             self._table.show_rows(header, rows, steady=steady)
         rows = _quantity_rows(section)
         self._quality.show_rows([""] * len(rows[0]), rows, steady=steady)
         notes = (note for note in section.notes if note != line.caveat)
         self._notes.show_text(" ".join(notes), steady=steady)
+
+
+def _stacked(table: TextTable) -> TextTable:
+    """The corrected figures under the textbook's, since four columns would not fit."""
+    if CORRECTED_SLOPE not in table.header:
+        return table
+    header = ["", *table.header[1::2]]
+    textbook = [[row[0], *row[1::2]] for row in table.rows]
+    corrected = [row[::2] for row in table.rows[1:]]
+    return TextTable(header, [*textbook, ["Corrected", *[""] * len(header[1:])], *corrected])
 
 
 def _quantity_rows(section: Section) -> list[Row]:

@@ -11,6 +11,7 @@ from slr_desktop.model.result import Result
 from slr_desktop.model.table import Kind
 from slr_desktop.model.text.fit_tables import answer_text
 from slr_desktop.model.text.reach_sections import total_text
+from slr_desktop.model.text.wording import fitted_data
 from slr_desktop.ui.panels.first_answers import FirstAnswers
 from slr_desktop.ui.panels.fitted_table import ShapedRows
 from slr_desktop.ui.panels.prediction_shapes import prediction_listing
@@ -73,7 +74,9 @@ class ForwardBox(QuestionBox):
         first = [predictions[i] for i in range(min(len(predictions), MOST_HEADLINED))]
         answers = [answer_text(fit, each.y, padded=steady) for each in first]
         self._answer.show_text(headline(answers, len(predictions)), steady=steady)
-        self._present(prediction_listing(fit, predictions), _note(fit, predictions))
+        self._present(
+            prediction_listing(fit, predictions), _note(fit, predictions, fitted_data(result))
+        )
 
 
 def _for_other_groups(result: Result) -> str:
@@ -95,14 +98,14 @@ def _for_other_groups(result: Result) -> str:
     return f"That is for {groups.name(groups.front)}. {'; '.join(answers + more)}."
 
 
-def _note(fit: Line, predictions: Predictions) -> str:
+def _note(fit: Line, predictions: Predictions, data: str) -> str:
     notes = []
     if outside := int(predictions.extrapolated.sum()):
         ends = fit.x_ends().tolist()
         low, high = (fit.x.rounded_text(end, (ends[1] - ends[0]) / 1e4) for end in ends)
         which = "this is" if len(predictions) == 1 else "those marked ! are"
         which = "all are" if outside == len(predictions) > 1 else which
-        notes.append(f"Extrapolation: {which} outside the data, which run from {low} to {high}.")
+        notes.append(f"Extrapolation: {which} outside {data}, which run from {low} to {high}.")
     lacking = np.flatnonzero(np.isnan(predictions.new_low + predictions.new_high))
     if len(lacking):
         notes.append(fit.missing_reason(predictions[int(lacking[0])]))

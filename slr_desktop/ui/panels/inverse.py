@@ -15,6 +15,7 @@ from slr_desktop.model.text.calibration_tables import (
     unchecked_note,
     x_text,
 )
+from slr_desktop.model.text.reach_sections import may_be_standard_addition
 from slr_desktop.model.units import with_unit
 from slr_desktop.ui.panels.first_answers import FirstAnswers
 from slr_desktop.ui.panels.fitted_table import ShapedRows
@@ -120,5 +121,9 @@ class InverseBox(QuestionBox):
         )
         notes = [problem, *flag_notes(fit, estimates), *estimate_notes(result, estimates)]
         notes.append(_shared_weight(result.questions))
+        if first.y == 0 and may_be_standard_addition(fit):
+            notes.insert(0, "For a standard addition, use Fit > Where the line reaches.")
+        if session.table.columns[session.settings.y].is_computed:
+            notes.append("y is computed, and what you type is taken as computed already.")
         colour = "muted" if stale else "ink" if unchecked_note(result) else "prediction"
         self._present(sample_listing(fit, estimates, colour), " ".join(filter(None, notes)))

@@ -17,11 +17,12 @@ from slr_desktop.model.points import Chunk, Points, Status, is_plotted
 from slr_desktop.model.table import NO_ROWS, Floats, Kind, Rows, Where, as_rows
 from slr_desktop.model.text.equation import equation_runs
 from slr_desktop.model.text.typeset import Run, printable
-from slr_desktop.model.text.wording import band_names
+from slr_desktop.model.text.wording import band_names, fitted_data
+from slr_desktop.ui.group_colours import place_of
 from slr_desktop.ui.plot.cloud import Batch, PointSource
 from slr_desktop.ui.plot.cloud_layer import CloudLayer
 from slr_desktop.ui.plot.fit_layers import LineLayer, MovesLayer, extrapolation_pen, ghost_pen
-from slr_desktop.ui.plot.group_looks import in_look, place_of
+from slr_desktop.ui.plot.group_looks import in_look
 from slr_desktop.ui.plot.groups_layer import GroupsLayer
 from slr_desktop.ui.plot.labels_layer import LabelsLayer
 from slr_desktop.ui.plot.layer import PaintContext
@@ -317,7 +318,7 @@ class FitView(ScatterPlot):
             (predicted, Entry("prediction", mark_swatch(Mark.PREDICTION))),
             (
                 predicted and self._asks_beyond(),
-                Entry("beyond the data", line_swatch(extrapolation_pen)),
+                Entry(f"beyond {fitted_data(result)}", line_swatch(extrapolation_pen)),
             ),
             (result.moved > result.added, Entry("moved", mark_swatch(Mark.MOVED), True)),
             (

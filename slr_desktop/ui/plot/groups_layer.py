@@ -11,8 +11,9 @@ from PySide6.QtGui import QPainter, QPen
 
 from slr_desktop.model.numbers import counted
 from slr_desktop.model.table import Floats, Mask, Rows
+from slr_desktop.ui.group_colours import MOST_COLOURED, place_of
 from slr_desktop.ui.plot.fit_layers import line_pen, paint_fit
-from slr_desktop.ui.plot.group_looks import MOST_COLOURED, in_look, place_of
+from slr_desktop.ui.plot.group_looks import in_look
 from slr_desktop.ui.plot.layer import Layer, PaintContext
 from slr_desktop.ui.plot.legend import Entry
 from slr_desktop.ui.plot.marks import Mark, paint_mark, pen

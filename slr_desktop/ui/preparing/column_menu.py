@@ -1,4 +1,4 @@
-"""What a column's heading offers to compute from it."""
+"""What can be computed from a column, as its heading and the + above the table offer it."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -13,10 +13,18 @@ from slr_desktop.ui.session import Session
 
 _MOST_DIVISORS = 30
 
+OpenFormula = Callable[[int | None, str], None]
 
-def add_computing(
-    menu: QMenu, session: Session, index: int, open_formula: Callable[[int | None, str], None]
-) -> None:
+
+def add_computing(menu: QMenu, session: Session, index: int, open_formula: OpenFormula) -> None:
+    column = session.table.columns[index]
+    if column.is_computed or column.is_empty:
+        menu.addAction("Form&ula…", partial(open_formula, index, ""))
+    if not column.is_empty:
+        list_recipes(menu.addMenu("&Compute from it"), session, index, open_formula)
+
+
+def list_recipes(menu: QMenu, session: Session, index: int, open_formula: OpenFormula) -> None:
     """What is done to one replicate is done to all."""
     table, settings = session.table, session.settings
     column = table.columns[index]
@@ -33,18 +41,13 @@ def add_computing(
     def offer(within: QMenu, title: str, recipes: Sequence[Recipe]) -> None:
         within.addAction(menu_text(title), partial(compute_by, recipes))
 
-    if column.is_computed or column.is_empty:
-        menu.addAction("Form&ula…", partial(open_formula, index, ""))
-    if column.is_empty:
-        return
-    compute = menu.addMenu("&Compute from it")
-    if column.kind is Kind.NUMBER:
+    if column.kind is Kind.NUMBER and not column.is_empty:
         for title, recipes in usual_recipes(session.rows, columns):
-            offer(compute, title, recipes)
+            offer(menu, title, recipes)
         numbers = [i for i, each in enumerate(table.columns) if each.kind is Kind.NUMBER]
         if divisors := [i for i in numbers if i not in columns][:_MOST_DIVISORS]:
-            ratios = compute.addMenu("Divided by")
+            ratios = menu.addMenu("Divided by")
             for divisor in divisors:
                 offer(ratios, table.names[divisor][:40], ratio_recipes(table, columns, divisor))
-        compute.addSeparator()
-    compute.addAction("By a formula…", partial(open_formula, None, written_name(column.name)))
+        menu.addSeparator()
+    menu.addAction("By a formula…", partial(open_formula, None, written_name(column.name)))

@@ -145,8 +145,11 @@ class FormulaDialog(EditDialog):
             name = f"Type in row {self._row + 1}"
             return edits.write_cells(rows, name, as_rows(self._row), {column: cell})
         recipe = formulas.Recipe(self._name.text().strip() or self._suggested_name(formula), text)
+        use = self._use.currentIndex()
+        if use == 2 and (each := formulas.for_each_replicate(rows, formula, recipe.name)):
+            return formulas.put_in_place_of(rows, rows.settings.y_columns, each)
         edit = formulas.define_column(rows, recipe, column)
-        if not (use := self._use.currentIndex()):
+        if not use:
             return edit
         now = next(step.settings for step in edit.steps if isinstance(step, ChangeSettings))
         now = now.with_columns(*((self._index, now.y) if use == 1 else (now.x, self._index)))

@@ -31,6 +31,9 @@ class Preparing(QObject):
         self._shell, self._session = shell, shell.session
         self._built: Strip | None = None
         self._offered_for: object = None
+        for role, title in (("x", "&Compute from x"), ("y", "Co&mpute from y")):
+            menu = shell.commands.add_menu(f"From {role}", title, "Roles", 0)
+            menu.aboutToShow.connect(partial(self._list_recipes, menu, role))
         shell.commands.add(
             Command("formula", "Add a com&puted column…", self._new_formula, "Roles", 0),
             Command("replicates", "Replic&ates of y…", self._choose_replicates, "Roles", 0),
@@ -99,6 +102,12 @@ class Preparing(QObject):
         from slr_desktop.ui.preparing.column_menu import add_computing
 
         add_computing(menu, self._session, index, self._open_formula)
+
+    def _list_recipes(self, menu: QMenu, role: str) -> None:
+        from slr_desktop.ui.preparing.column_menu import list_recipes
+
+        menu.clear()
+        list_recipes(menu, self._session, getattr(self._session.settings, role), self._open_formula)
 
     def _choose_replicates(self) -> None:
         self._strip().choose_replicates()

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, Q
 from PySide6.QtWidgets import QApplication, QLabel, QSizePolicy
 
 from slr_desktop.model.text.typeset import Break, Run, left_to_right, printable
-from slr_desktop.ui.theme import scaled_font, theme_of
+from slr_desktop.ui.theme import scaled_font
 from slr_desktop.ui.widgets.labels import plain_tip
 
 _SMALLER = 0.8
@@ -138,8 +138,9 @@ def set_whole(
 class TypesetLabel(QLabel):
     """Its `text` is the plain form, for screen readers. It gets smaller type before it wraps."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, colour: Callable[[], str]) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self._colour = colour
         self.setObjectName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._plain, self._runs = "", list[Run]()
@@ -181,7 +182,7 @@ class TypesetLabel(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setPen(QColor(theme_of(self).line))
+            painter.setPen(QColor(self._colour()))
             self._set.paint(painter, QPointF())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
