@@ -85,7 +85,7 @@ def add_read_arguments(parser: ArgumentParser) -> None:
     add("decimal", "the decimal mark", "point|comma")
     add("date_order", "the order of day, month and year")
     add("times", "whether 1:30 is in hours or in minutes")
-    add("clock", "whether 0:01 after 23:59 runs on to the next day")
+    add("clock", "whether 0:01 after 23:59, or week 1 after 52, is counted on")
     add("encoding", "the text encoding, such as cp1251", "NAME")
     add(
         "missing",

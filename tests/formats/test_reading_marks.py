@@ -307,8 +307,8 @@ def test_quarters_among_months_are_asked_about():
 
 
 def test_too_few_columns_are_refused_with_the_cell_that_is_no_value():
-    with pytest.raises(InputError, match=r"only “x”\. Column “y” .* such as “2 ± 1”"):
-        require_two_candidates(read_text("n,x,y\na,1,2 ± 1\nb,2,3 ± 1"))
+    with pytest.raises(InputError, match=r"only “x”\. Column “y” .* such as “2 or 3”"):
+        require_two_candidates(read_text("n,x,y\na,1,2 or 3\nb,2,3 or 4"))
 
 
 def test_a_subset_of_summaries_is_refused_by_that_cause():

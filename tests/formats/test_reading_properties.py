@@ -36,8 +36,12 @@ ROWS = st.lists(
 )
 # A day past 12 and a half show the date order and the decimal mark.
 TELLING_ROW = ("first", datetime(2024, 1, 31), 0.5, 1.5)
-NUMERALS = "1|12|2024|03|1,234.5|5e-3|-|.|/|:|, | | |(|)|$|€|%|*|†|<|≥|#|//|T|Z|+01:00|２|−|\u00a0"
-WORDS = "pm|Jan|März|Mon|th|Q|m|mg/L|µg|kr.|n/a|ND|total|Mean|all|Итого|ditto|”|---|run|a|b|\t|\n|İ"
+NUMERALS = (
+    "1|12|2024|03|1,234.5|5e-3|-|.|/|:|, | | |(|)|$|€|%|*|†|<|≥|#|//|±|x10^|+01:00|２|−|\u00a0"
+)
+WORDS = (
+    "T|Z|⁻³|pm|Jan|März|Mon|th|Q|m|mg/L|µg|kr.|n/a|ND|total|Mean|all|Итого|ditto|”|---|a|b|\t|\n|İ"
+)
 PIECES = f"{NUMERALS}|{WORDS}".split("|")
 
 

@@ -187,7 +187,10 @@ def test_a_row_follows_its_file_and_keeps_only_what_is_saved(
         )
         batch.run("save")
     click_entry(batch, "files-table", 0)
-    assert (batch.fit.b, verdicts(batch)[2] == "! The run passes, 1 rejected standard") == (pytest.approx(0.012), is_saved)
+    assert (batch.fit.b, verdicts(batch)[2] == "! The run passes, 1 rejected standard") == (
+        pytest.approx(0.012),
+        is_saved,
+    )
     click_entry(batch, "files-table", 2)
     assert batch.fit.n == (13 if is_saved else 14)
 

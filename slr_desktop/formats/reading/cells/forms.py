@@ -58,6 +58,8 @@ class Form(NamedTuple):
     """No blank parts its last letter from its digits, as in 45p."""
     flagged: bool = False
     """It has a footnote sign."""
+    with_error: bool = False
+    """Like 2.1 ± 0.2."""
     numbered: bool = False
     """Like #2, which may be a name and no comment."""
     uncalculated: bool = False

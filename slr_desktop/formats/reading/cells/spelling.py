@@ -79,7 +79,7 @@ SUMMARY = (
     rf"|合计|合計|итого|{_MEAN}|median|slope|intercept|standardabweichung|[ée]cart[- ]type"
     r"|st(?:d|andard)?\.? ?dev(?:iation)?)(?: \([^)]*\))?[:.]?"
 )
-SUMMARY_WORD = r"total|gesamt|\b(?:sum|summe|all|overall|mean|average)\b"
+SUMMARY_WORD = r"total|gesamt|\b(?:sum|summe|all|overall|mean|average|avg)\b"
 """In a label such as “North total”, which the row's numbers must bear out."""
 _LESSER_SUMMARY = r"(?i)(?:min|max|minimum|maximum|count|n|std|variance)[:.]?"
 _LATER_SUMMARY = (

@@ -22,6 +22,7 @@ from slr_desktop.formats.reading.structure.amounts import (
 )
 from slr_desktop.formats.reading.structure.labels import LONGEST_FOOT, Labels, label_of
 from slr_desktop.formats.reading.structure.layout import Layout
+from slr_desktop.formats.reading.structure.references import reference_rows
 from slr_desktop.model.read_options import ReadOptions
 from slr_desktop.model.source import Level, Note, choice
 from slr_desktop.model.table import NO_ROWS, Rows
@@ -69,7 +70,7 @@ def summary_rows(layout: Layout, rows: Rows, options: ReadOptions) -> tuple[Rows
 def _findings(layout: Layout, rows: Rows) -> Iterator[_Finding]:
     """Each kind of evidence sees only the rows that the stronger kinds have left."""
     count = len(rows)
-    for find in (_labelled, _calculated):
+    for find in (_references, _labelled, _calculated):
         for finding in find(layout, rows):
             if len(finding.rows):
                 yield finding
@@ -78,6 +79,18 @@ def _findings(layout: Layout, rows: Rows) -> Iterator[_Finding]:
     has_gap = layout.outline.blank[rows[-_LONGEST_UNLABELLED_FOOT:] - 1].any()
     if len(rows) > 3 and (has_gap or len(rows) <= _MOST_SUMMED_UNASKED):
         yield from _unlabelled(layout, rows, has_summary=len(rows) < count)
+
+
+def _references(layout: Layout, rows: Rows) -> Iterator[_Finding]:
+    found = list(reference_rows(layout, rows))
+    for level in dict.fromkeys(level for *_, level in found):
+        own = [(place, label) for place, label, each in found if each is level]
+        yield _by_label(rows[[place for place, _ in own]], own[0][1], level)
+
+
+def _by_label(rows: Rows, label: str, level: Level | None) -> _Finding:
+    subject = "it is" if len(rows) == 1 else "the first is"
+    return _Finding(rows, f"{subject} labelled {shown(label)}", level)
 
 
 def _labelled(layout: Layout, rows: Rows) -> Iterator[_Finding]:
@@ -90,8 +103,7 @@ def _labelled(layout: Layout, rows: Rows) -> Iterator[_Finding]:
 
     def finding(places: Rows, level: Level | None = None) -> Iterator[_Finding]:
         if len(places):
-            subject = "it is" if len(places) == 1 else "the first is"
-            yield _Finding(rows[places], f"{subject} labelled {shown(label(places[0]))}", level)
+            yield _by_label(rows[places], label(places[0]), level)
 
     labels = Labels(layout, rows)
     found, asked, reason = labels.confirmed, NO_ROWS, ""

@@ -16,12 +16,24 @@ from slr_desktop.formats.reading.values.census import Census
 from slr_desktop.formats.reading.values.clocks import read_times
 from slr_desktop.formats.reading.values.dates import Orders, are_seasons, read_dates
 from slr_desktop.formats.reading.values.lookalikes import SPREADSHEET_EPOCH, read_lookalikes
-from slr_desktop.formats.reading.values.numbers import check_letters, leave_out_codes, read_numbers
+from slr_desktop.formats.reading.values.numbers import (
+    check_letters,
+    check_units,
+    leave_out_codes,
+    read_numbers,
+)
+from slr_desktop.formats.reading.values.periods import (
+    count_on,
+    is_year,
+    names_months,
+    number_months,
+)
 from slr_desktop.model.errors import Progress
 from slr_desktop.model.numbers import DAY, counted
 from slr_desktop.model.source import Level, Note
 from slr_desktop.model.table import Column, Floats, Kind, Style
 
+_COLUMNS_FOR_MONTHS = 20
 OPEN_TEXTS = 100_000
 """A column with an open question holds no values; this many texts are enough to show why."""
 
@@ -30,16 +42,24 @@ def read_columns(
     columns: Sequence[ColumnCells], separator: str | None, progress: Progress
 ) -> Iterator[tuple[Column, list[Note]]]:
     kinds, orders, neighbours = list(map(_kind, columns)), {}, set()
+    months = _months_to_number(columns, kinds)
+    kinds = [
+        Kind.NUMBER if each in months else kind for each, kind in zip(columns, kinds, strict=True)
+    ]
     for cells, kind in zip(columns, kinds, strict=True):
         if kind is Kind.DATE:
             orders[cells] = Orders(cells)
         verdict = orders[cells].verdict if kind is Kind.DATE else cells.census.marks
         neighbours.add(verdict.shown or "" if kind is not Kind.TEXT else "")
+    is_dated, years = Kind.DATE in kinds, [each for each in columns if is_year(each.name)][:2]
     texts = text_columns([c for c, kind in zip(columns, kinds, strict=True) if kind is Kind.TEXT])
     for index, (cells, kind) in enumerate(zip(columns, kinds, strict=True)):
         progress(index / len(columns))
         if kind is Kind.TEXT:
             column = next(texts)
+        elif cells in months:
+            number_months(cells)
+            column = Column(cells.name, cells.values, unreadable=unread_texts(cells, cells.values))
         else:
             if kind is Kind.DATE:
                 style = read_dates(cells, orders.pop(cells), neighbours)
@@ -48,11 +68,25 @@ def read_columns(
             else:
                 style = read_numbers(cells, neighbours, separator)
             kind, style = _turned_into(cells, kind, cells.wanted) or (kind, style)
+            if kind is Kind.NUMBER:
+                count_on(cells, is_dated=is_dated or any(each is not cells for each in years))
             column = Column(cells.name, cells.values, kind, style)
             _account_for_gaps(cells, column)
         if cells.census.dittos:
             _repeat_dittos(cells, column)
         yield column, cells.notes
+
+
+def _months_to_number(columns: Sequence[ColumnCells], kinds: list[Kind]) -> list[ColumnCells]:
+    """Their names stay labels, to group or filter by, unless the table has no other x."""
+    lacks_x = sum(kind is not Kind.TEXT for kind in kinds) == 1
+    return [
+        cells
+        for cells in columns[:_COLUMNS_FOR_MONTHS]
+        if cells.census.kind is Kind.TEXT
+        and (cells.wanted is Kind.NUMBER or (lacks_x and cells.wanted is None))
+        and names_months(cells)
+    ]
 
 
 def _kind(cells: ColumnCells) -> Kind:
@@ -76,6 +110,7 @@ def _turned_into(cells: ColumnCells, kind: Kind, wanted: Kind | None) -> tuple[K
         if wanted is Kind.NUMBER:
             return None
         check_letters(cells)
+        check_units(cells)
         return read_lookalikes(cells, wanted)
     if wanted is not Kind.NUMBER:
         return None
@@ -144,6 +179,9 @@ def _account_for_gaps(cells: ColumnCells, column: Column) -> None:
             cells.say(
                 f"{counted(count, 'number')} with a footnote, such as {example}, counted as data."
             )
+    if any(form.with_error for form in census.forms) and column.kind is Kind.NUMBER:
+        example = shown(cells.example(cells.where(lambda form: form.with_error)))
+        cells.say(f"only the number before the ± is used, as in {example}.")
     if np.count_nonzero(known(column.values)) == census.filled:
         return
     column.unreadable = unread_texts(cells, column.values, OPEN_TEXTS if cells.is_open else None)

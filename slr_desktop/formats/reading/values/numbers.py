@@ -15,8 +15,8 @@ from slr_desktop.formats.reading.cells.spelling import (
     is_footnote_letter,
     shown,
 )
-from slr_desktop.formats.reading.values.cells import ColumnCells, are_evenly_spaced
-from slr_desktop.formats.reading.values.census import is_number
+from slr_desktop.formats.reading.values.cells import ColumnCells, are_evenly_spaced, known
+from slr_desktop.formats.reading.values.census import TYPO_RARITY, is_number
 from slr_desktop.model.numbers import counted, exact
 from slr_desktop.model.source import Level
 from slr_desktop.model.table import Floats, Kind, Mask, Style
@@ -112,6 +112,24 @@ def check_letters(cells: ColumnCells) -> None:
                 cells.choice("Ignore the letters", kind=Kind.NUMBER),
             )
             return
+
+
+def check_units(cells: ColumnCells) -> None:
+    """Leaving out the 820K among millions, or the debits, would leave a biased line."""
+    census = cells.census
+
+    def is_foreign(form: Form) -> bool:
+        return is_number(form) and not census.takes_as_number(form)
+
+    if cells.is_open or not any(map(is_foreign, census.forms)):
+        return
+    foreign = cells.where(is_foreign) & ~known(cells.values)
+    if (count := int(np.count_nonzero(foreign))) > 1 and count * TYPO_RARITY > census.filled:
+        cells.ask(
+            f"{count:,} numbers, such as {shown(cells.example(foreign))}, differ from the others "
+            "in their unit. Units are not converted, so write them all alike.",
+            cells.choice("Leave those out", kind=Kind.NUMBER),
+        )
 
 
 def _has_unit(unit: str, form: Form) -> bool:
