@@ -13,7 +13,12 @@ from runs import run_document, run_text
 from slr_desktop.cli.command import run
 from slr_desktop.formats.project import Project, read_project, write_project
 from slr_desktop.formats.questions import with_samples
+from slr_desktop.formats.reading.reader import Reader
+from slr_desktop.formats.reuse import Template
+from slr_desktop.model.errors import no_progress
+from slr_desktop.model.lab.rejecting import reject
 from slr_desktop.model.presentation import ReportOptions
+from slr_desktop.model.table import as_rows
 
 
 @pytest.fixture
@@ -115,7 +120,7 @@ def test_each_file_gets_a_report_and_a_workbook_with_its_checksum(slr, tmp_path,
         ):
             assert part in text
         assert "Week 1" not in text
-        assert "edits or exclusions" not in text
+        assert "was edited" not in text
     assert ("QCM", 450, 5.7915) in [row[:3] for row in book["Calibration"].values]
 
 
@@ -146,3 +151,23 @@ def test_the_options_change_the_roles_and_the_limits(slr):
         True,
         10,
     )
+
+
+@pytest.mark.parametrize("is_typed_over", [False, True])
+def test_a_report_says_if_its_table_differs_from_the_file(slr, tmp_path, is_typed_over):
+    like = read_project(tmp_path / "method.slr")
+    document = Template.of(like.table, like.settings).document(
+        Reader(tmp_path / "w2.csv"), no_progress
+    )
+    document.apply(reject(document.points, as_rows(5), "spilt"))
+    document.table.columns[3].values[7] *= 1 + is_typed_over / 100
+    write_project(tmp_path / "week 2.slr", Project(document.table, document.settings))
+    slr("week 2.slr", "--export", "report.html")
+    text = Page(tmp_path / "report.html").text
+    assert "week 2.slr, from w2.csv (SHA-256" in text
+    assert ("The table was edited" in text) == is_typed_over
+
+
+def test_a_report_of_a_run_that_is_fitted_whole_says_so(slr, tmp_path):
+    slr("w2.csv", "--export", "report.html")
+    assert "only the standards should be fitted" in Page(tmp_path / "report.html").text

@@ -34,12 +34,8 @@ def fit_file(
     exported = ExportedFit.of(document, path.name)
     if arguments.checks:
         require_least_squares(exported.fit, "--checks is")  # Before any file is written.
-    if arguments.simulate and (asked := exported.result.questions).experiment:
-        from slr_desktop.model.inference.simulation import Population
-
-        Population.of(
-            exported.points, exported.fit, asked.experiment, asked.hypothesis
-        )  # Likewise.
+    if arguments.simulate:
+        exported.simulation()  # Likewise, since it may be refused.
     if exports:
         from slr_desktop.cli.exporting import export
 

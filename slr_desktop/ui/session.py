@@ -8,18 +8,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from slr_desktop.formats.questions import ColumnsAsked, with_samples
+from slr_desktop.formats.questions import ColumnsAsked
 from slr_desktop.model import edits
 from slr_desktop.model.document import Document, Drag
 from slr_desktop.model.errors import NO_MEMORY, Cancelled, InputError, Progress
-from slr_desktop.model.numbers import counted
 from slr_desktop.model.points import BLOCK_ROWS, Chunk, Points
 from slr_desktop.model.questions import Questions
 from slr_desktop.model.result import Result
@@ -27,7 +24,9 @@ from slr_desktop.model.settings import Settings
 from slr_desktop.model.snapshot import Snapshot
 from slr_desktop.model.steps import Edit, ReplaceTable
 from slr_desktop.model.table import NO_ROWS, Rows, Table
+from slr_desktop.ui.history import History, Step
 from slr_desktop.ui.jobs import Worker
+from slr_desktop.ui.notice import Notice
 from slr_desktop.ui.refitter import Refitter
 from slr_desktop.ui.waiting import wait_for
 
@@ -35,7 +34,6 @@ T = TypeVar("T")
 _MOST_LIVE_SAMPLES = 40
 _QUICK_CELLS = 2_000_000
 """An edit of any kind to a table of so many is over before anyone waits."""
-_DROPPED = "dropped-readings"
 EXPORTING = "Exporting"
 """The title of a task that closing the window must not silently end."""
 
@@ -63,21 +61,6 @@ class Change(NamedTuple):
     """By an undo or a redo."""
 
 
-class Offer(NamedTuple):
-    label: str
-    run: Callable[[], object]
-
-
-class Notice(NamedTuple):
-    """A message shown in place. It replaces the last one on its topic; empty text removes it."""
-
-    text: str
-    offers: tuple[Offer, ...] = ()
-    problem: bool = False
-    topic: str = ""
-    """A notice without a topic goes away at the next edit; the others stay until dismissed."""
-
-
 class Session(QObject):
     replaced = Signal()
     """Another document was loaded."""
@@ -96,6 +79,8 @@ class Session(QObject):
     held = Signal()
     """A drag began or ended."""
     selected = Signal()
+    data_changed_under = Signal(object)
+    """With the `Questions` as they were before the data changed."""
     woke = Signal()
     noticed = Signal(object)
     told = Signal(str)
@@ -110,7 +95,7 @@ class Session(QObject):
         self._refitter.finished.connect(self.caught_up)
         self._refitter.finished.connect(self.refitted)
         self._origin, self._first_task = Origin(), ""
-        self.history = QUndoStack(self)
+        self.history = History(self)
         self.selection: Rows = NO_ROWS
         """Of points, which need not be rows."""
         self.awake = False
@@ -145,23 +130,16 @@ class Session(QObject):
     @property
     def is_unsaved(self) -> bool:
         """Outside a project, merely switching views on and off is no work."""
-        history, saved = self.history, self.history.cleanIndex()
-        if saved < 0 or self.origin.project:
-            return not history.isClean()
-        return not all(step.only_views for step in self._steps(saved, history.index()))
+        return not self.history.isClean() if self.origin.project else self.history.has_work
 
     @property
     def is_as_loaded(self) -> bool:
         """Whether the table and its fit have had no edit."""
-        return not any(step.refits for step in self._steps(0, self.history.index()))
+        return not self.history.has_refitted
 
     @property
     def is_exporting(self) -> bool:
         return any(title == EXPORTING and worker.busy for title, worker in self.tasks.values())
-
-    def _steps(self, one: int, other: int) -> list[_Step]:
-        places = range(min(one, other), max(one, other))
-        return [cast(_Step, self.history.command(place)) for place in places]
 
     @property
     def result(self) -> Result:
@@ -212,7 +190,6 @@ class Session(QObject):
         document.defers, self._first_task = True, document.settings.task
         self._catch_up()
         self.history.clear()
-        self.notify(Notice("", topic=_DROPPED))
         self.replaced.emit()
         self.source_changed.emit()
         self.settled.emit()  # First, since some pages are there only with their settings.
@@ -256,7 +233,7 @@ class Session(QObject):
             return False
         finally:
             self._catch_up()
-        step = _Step(self, Edit(inverse.name, again.steps + inverse.steps), continued)
+        step = Step(Edit(inverse.name, again.steps + inverse.steps), self.replay, continued)
         step.refits = change is not None
         step.only_views = (
             not step.refits and replace(before, views=self.settings.views) == self.settings
@@ -264,22 +241,8 @@ class Session(QObject):
         self.history.push(step)
         self._announce(change)
         if change is not None:
-            self.tell_of_dropped_readings(before.questions)
+            self.data_changed_under.emit(before.questions)
         return True
-
-    def tell_of_dropped_readings(self, was: Questions) -> None:
-        if was.samples and not self.settings.questions.samples:
-            count = counted(len(was.samples), "typed sample")
-            text = f"Took off {count}, since readings belong to the data that they were typed for."
-            self.notify(
-                Notice(text, (Offer("Keep them", partial(self._put_back, was)),), topic=_DROPPED)
-            )
-
-    def _put_back(self, was: Questions) -> None:
-        asked = replace(self.settings.questions, samples=was.samples)
-        if text := was.typed_samples.text:
-            asked = with_samples(self.table, self.settings, text)
-        self.change("Keep the typed samples", questions=asked)
 
     def change(self, name: str, **settings: Any) -> bool:
         return self.apply(lambda: edits.change_settings(self.settings, name, **settings))
@@ -324,7 +287,6 @@ class Session(QObject):
         return inverse
 
     def _announce(self, change: Change | None) -> None:
-        self.notify(Notice("", topic=_DROPPED))
         lost_selection = change and change.renumbers and len(self.selection)
         if lost_selection:
             self.selection = NO_ROWS
@@ -425,29 +387,3 @@ class Session(QObject):
             worker.progressed.connect(self.tasks_changed)
         self.tasks[key] = (title, worker)
         worker.run(work, done, quick=quick)
-
-
-class _Step(QUndoCommand):
-    """An edit that has already been made. It holds whichever edit goes the other way."""
-
-    def __init__(self, session: Session, inverse: Edit, continued: bool) -> None:
-        super().__init__(inverse.name)
-        self._session, self._edit, self._continued = session, inverse, continued
-        self._made = True
-        self.refits = self.only_views = False
-
-    def id(self) -> int:
-        return 1
-
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        if not (isinstance(other, _Step) and other._continued and other.text() == self.text()):
-            return False
-        self._edit = Edit(self._edit.name, other._edit.steps + self._edit.steps)
-        return True
-
-    def undo(self) -> None:
-        self._edit, self._made = self._session.replay(self._edit), False
-
-    def redo(self) -> None:
-        if not self._made:
-            self._edit, self._made = self._session.replay(self._edit), True

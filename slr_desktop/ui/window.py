@@ -31,6 +31,7 @@ from slr_desktop.ui.lessons import Lessons
 from slr_desktop.ui.panels.answer import AnswerPanel
 from slr_desktop.ui.panels.coefficients import CoefficientsPanel
 from slr_desktop.ui.panels.drawer import Drawer
+from slr_desktop.ui.panels.dropped_readings import DroppedReadings
 from slr_desktop.ui.panels.notices import NoticeBar
 from slr_desktop.ui.panels.plot_bar import PlotBar
 from slr_desktop.ui.panels.predict import PredictPanel
@@ -68,6 +69,7 @@ class Window(QMainWindow):
         self.drawer.setFocusProxy(self.plot)
         self.sides = sides = Sides(commands, self.data, self.drawer, self.data.grid.width_wanted)
         self.predict = PredictPanel(session)
+        DroppedReadings(session)
         self.coefficients = CoefficientsPanel(session, commands)
         for part in (AnswerPanel(session, commands), self.predict, self.coefficients):
             sides.add_answer(part)

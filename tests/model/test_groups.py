@@ -176,3 +176,30 @@ def test_a_season_is_found_even_without_runs():
 def test_a_parallel_line_through_one_point_has_the_shared_slope_in_words():
     analysis = analyse([3, 1, 2, 3, 4], [9, 2, 4.1, 5.9, 8], group=list("baaaa"), lines="parallel")
     assert "1.98 higher" in analysis.meaning
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_rows_sorted_by_a_hidden_group_get_the_intervals_of_shuffled_ones(seed):
+    random = np.random.default_rng(seed)
+    x, site = random.uniform(0, 10, 60), np.repeat([0, 1], 30)
+    y = 0.5 * x + 4 * site + random.normal(0, 0.5, 60)
+    checks = hidden_group(x, y, site)[0].checked_result().checks
+    assert checks.runs.evidence.endswith("That is gone with a line for each Site.")
+    assert "as the groups by Site would make them" in checks.normality.evidence
+    assert ([each.brief for each in checks.found], checks.correction) == (["groups by Site"], None)
+
+
+def test_stretches_of_x_do_not_explain_a_drift_away():
+    x = np.arange(48.0)
+    y = x + np.random.default_rng(0).normal(0, 1, 48) + np.repeat([0, 9, -7, 6], 12)
+    document, finding = hidden_group(x, y, x // 12)
+    assert finding.is_found
+    assert document.checked_result().corrected
+
+
+def test_months_are_offered_where_they_fit_clearly_better_than_quarters():
+    months = np.arange("2020-01", "2023-01", dtype="datetime64[M]")
+    place, noise = np.arange(36), np.random.default_rng(0).normal(0, 1, 36)
+    quarters = np.repeat([-30, 10, -10, 30], 3)[place % 12] + place + noise
+    for y, season in ((quarters, "quarter"), (quarters + 1.3 * (place % 3 - 1), "month")):
+        assert f"Each {season} has a height" in " ".join(analyse(months, y).cautions)

@@ -11,10 +11,11 @@ from runs import HEADER, LEVELS, run_document, run_rows, run_text
 from scipy import stats
 
 from slr_desktop.formats.questions import with_samples
-from slr_desktop.model import Analysis, analyse
+from slr_desktop.model import Analysis, analyse, document_of
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.formulas.edits import Recipe, put_in_place_of
 from slr_desktop.model.lab.rejecting import reject
+from slr_desktop.model.lab.weightings import summed_errors
 from slr_desktop.model.preparation import Filter
 from slr_desktop.model.run_options import Acceptance, LimitMethod, RowRole, role_called
 from slr_desktop.model.table import as_rows
@@ -277,3 +278,17 @@ def test_a_sample_without_a_reading_stays_listed_through_a_formula():
 def test_types_that_say_nothing_are_not_all_fitted_in_silence():
     text = run_text().replace("Standard", "Level").replace("CAL7,Level", "CAL7,Spike")
     assert "so “Level” and “Spike” are all fitted" in " ".join(cautions(run_document(text).result))
+
+
+def test_a_contaminated_blank_gets_a_caution():
+    assert cautions(run_document().result) == []
+    (caution,) = cautions(run_document(run_text(off=[(0, 20)])).result)
+    assert caution.startswith("A blank reads 60% of the lowest standard")
+
+
+def test_weights_gain_nothing_by_dropping_the_standards_at_zero():
+    def compared(x, y):
+        document = document_of(x, y)
+        return summed_errors(document.points, document.result.fit)
+
+    assert compared([0, *X], [0.4, *Y]) == pytest.approx(compared(X, Y))

@@ -10,6 +10,9 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
 from slr_desktop.cli.command import run
+from slr_desktop.formats.exports.exported_fit import ExportedFit
+from slr_desktop.formats.exports.report import make_report
+from slr_desktop.model.errors import no_progress
 from slr_desktop.model.settings import Settings
 from slr_desktop.model.table import Column, Kind
 
@@ -116,3 +119,39 @@ def test_a_move_in_another_group_claims_no_slope(batches):
     assert batches.text("what-if") == "1 point moved"
     batches.drag(4, down=-40)
     assert batches.text("what-if").startswith("2 points moved, slope of A 1.98 →")
+
+
+def test_a_shelf_life_takes_a_column_of_batches_as_groups(user):
+    lots = Column("Lot", np.repeat([0.0, 1.0], 5), Kind.TEXT, labels=["A", "B"])
+    user.load(Month=X, Potency=[100, 99.4, 99.1, 98.4, 98, 100, 99, 98.1, 96.9, 96], lots=lots)
+    user.run("shelf-life")
+    user.type("95", into="level-y")
+    assert "bound of B meets 95" in user.text("level-answer")
+    user.session.change("One line", group_column=None)
+    assert "taken as one batch" in user.text("level-note")
+
+
+@pytest.mark.parametrize(("x", "is_addition"), [("Added", True), ("Age", False)])
+def test_a_standard_addition_is_answered_as_one(user, x, is_addition):
+    user.load(**{x: [0, 1, 2, 3], "Signal": [2.01, 2.99, 3.99, 5.01]})
+    user.run("reach")
+    user.type("0", into="level-y")
+    assert ("the solution measured holds 2.000 (" in user.text("level-answer")) == is_addition
+
+
+@pytest.mark.parametrize(
+    ("y", "adds_up"),
+    [("Sales", True), ("kWh per day", True), ("Fuel (L/100 km)", False), ("mean_temp", False)],
+)
+def test_only_forecasts_of_amounts_are_added_up(user, y, adds_up):
+    days = Column("Day", 86_400.0 * np.arange(19_000, 19_005), Kind.DATE)
+    user.load(days=days, **{y: Y[:5]})
+    user.type("next 3", into="predict-x")
+    assert ("add up to" in user.text("predict-note-also")) == adds_up
+
+
+def test_a_grouped_report_leads_with_the_comparison_and_names_its_group(batches):
+    report = make_report(ExportedFit.of(batches.session.document), no_progress)
+    assert "<strong>The slopes differ" in report.above
+    assert "10 rows used (5 in A)" in report.above
+    assert "Checks for A" in report.below

@@ -330,3 +330,18 @@ def test_a_long_edit_shows_progress_and_can_be_cancelled(pendulum, monkeypatch, 
     assert seen == [(True, ("L", "T"))]
     assert user.session.table.names == (["L", "T"] if is_cancelled else ["L", "T", "T²"])
     assert user.session.history.count() == (not is_cancelled)
+
+
+def test_the_plus_computes_from_y(assay):
+    menu = assay.window.commands.menus["From y"]
+    menu.aboutToShow.emit()
+    from_menu(menu, "Minus the blank")
+    assert (assay.fit.n, line(assay)) == (12, (0, 0.2))
+
+
+def test_a_formula_of_one_replicate_is_made_of_each(assay):
+    from_heading(assay, 2, "Compute from it", "By a formula…")
+    assay.keys("End")
+    assay.type(" - 0.1\n")
+    assert (assay.fit.n, line(assay)) == (12, (0, 0.2))
+    assert assay.session.table.names[5:] == ["Rep1 - 0.1", "Rep2 - 0.1", "Rep3 - 0.1"]

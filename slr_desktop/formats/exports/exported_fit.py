@@ -155,7 +155,15 @@ class ExportedFit:
             return None
         from slr_desktop.model.inference.simulation import simulate
 
-        return simulate(self.points, self.fit, asked.experiment, asked.hypothesis, progress)
+        if not self._simulated:
+            found = simulate(self.points, self.fit, asked.experiment, asked.hypothesis, progress)
+            self._simulated.append(found)
+        return self._simulated[0]
+
+    @cached_property
+    def _simulated(self) -> list[Simulation]:
+        """Once made, it serves every export."""
+        return []
 
     def lesson_sections(
         self, progress: Progress = no_progress, *, for_report: bool = False

@@ -72,7 +72,7 @@ def make_report(exported: ExportedFit, progress: Progress) -> Report:
         work = working.working(exported.points, result, with_inference=holds("derivation"))
     findings = result.checks.findings if result.checks and holds("checks") else ()
     below = macros().below(
-        whose="" if result.front_name is None else f" for {one_line(result.front_name)}",
+        whose="" if result.front_name is None else f"for {one_line(result.front_name)}",
         line=_line(exported, with_table=holds("coefficients")),
         equation=equation_html(exported.fit),
         cautions=exported.cautions,

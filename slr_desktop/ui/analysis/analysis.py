@@ -21,10 +21,10 @@ from slr_desktop.ui.analysis.plot_choice import PlotChoice
 from slr_desktop.ui.analysis.reference_lines import ReferenceLines
 from slr_desktop.ui.analysis.sample_marks import ControlMarks, SampleMarks
 from slr_desktop.ui.commands import Command
+from slr_desktop.ui.notice import Notice, Offer
 from slr_desktop.ui.panels.fit_follower import FitFollower
 from slr_desktop.ui.panels.list_page import ListPage
 from slr_desktop.ui.panels.page import Page, PageContent
-from slr_desktop.ui.session import Notice, Offer
 
 if TYPE_CHECKING:
     from slr_desktop.model.checks.checks import Checks

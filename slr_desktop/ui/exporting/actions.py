@@ -34,7 +34,8 @@ from slr_desktop.ui.exporting.figure_files import as_image, figure_file
 from slr_desktop.ui.exporting.pages import print_report, report_figures, report_file, report_pdf
 from slr_desktop.ui.exporting.report_dialog import ReportDialog
 from slr_desktop.ui.exporting.retrying import attempt, offer
-from slr_desktop.ui.session import EXPORTING, Notice, Session
+from slr_desktop.ui.notice import Notice
+from slr_desktop.ui.session import EXPORTING, Session
 from slr_desktop.ui.shell import Shell
 from slr_desktop.ui.widgets.controls import copy_formatted
 

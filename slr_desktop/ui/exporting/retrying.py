@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from slr_desktop.formats.writing import InUseError
-from slr_desktop.ui.session import Notice, Offer, Session
+from slr_desktop.ui.notice import Notice, Offer
+from slr_desktop.ui.session import Session
 
 
 def attempt(write: Callable[[], object]) -> InUseError | None:

@@ -10,7 +10,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from slr_desktop import __version__
 from slr_desktop.ui.files.preferences import data_folder
-from slr_desktop.ui.session import Notice, Session
+from slr_desktop.ui.notice import Notice
+from slr_desktop.ui.session import Session
 
 _MOST_LOG_BYTES = 2**20
 

@@ -13,7 +13,8 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from slr_desktop.model.errors import InputError
 from slr_desktop.ui.files.preferences import data_folder
-from slr_desktop.ui.session import Change, Notice, Session
+from slr_desktop.ui.notice import Notice
+from slr_desktop.ui.session import Change, Session
 
 if TYPE_CHECKING:
     from slr_desktop.formats.project.recovery import Journal

@@ -11,7 +11,8 @@ from PySide6.QtCore import QObject
 from slr_desktop.model.document import Document
 from slr_desktop.ui.files import projects
 from slr_desktop.ui.files.recovery_keeper import Claim, RecoveryKeeper, recovery_folder
-from slr_desktop.ui.session import Notice, Offer, Origin, Session
+from slr_desktop.ui.notice import Notice, Offer
+from slr_desktop.ui.session import Origin, Session
 
 if TYPE_CHECKING:
     from slr_desktop.formats.project import Project

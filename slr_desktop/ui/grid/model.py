@@ -21,7 +21,8 @@ from slr_desktop.model.text.calibration_tables import x_text
 from slr_desktop.model.text.equation import y_step, y_text
 from slr_desktop.model.text.wording import STATUS_REASONS
 from slr_desktop.ui.grid.order import RowOrder
-from slr_desktop.ui.session import Change, Notice, Offer, Session
+from slr_desktop.ui.notice import Notice, Offer
+from slr_desktop.ui.session import Change, Session
 from slr_desktop.ui.widgets.labels import plain_tip
 from slr_desktop.ui.widgets.table_view import ROOT, Cell, CellModel, Index, Role
 

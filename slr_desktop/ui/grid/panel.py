@@ -23,7 +23,8 @@ from slr_desktop.ui.grid.editor import NameEditor
 from slr_desktop.ui.grid.model import FIRST_DATA
 from slr_desktop.ui.grid.pasting import Paster
 from slr_desktop.ui.grid.view import DataGrid
-from slr_desktop.ui.session import Notice, Session
+from slr_desktop.ui.notice import Notice
+from slr_desktop.ui.session import Session
 from slr_desktop.ui.widgets.controls import menu_button, named, tool_button
 from slr_desktop.ui.widgets.flat_button import plus
 from slr_desktop.ui.widgets.labels import plain_label

@@ -22,7 +22,7 @@ from slr_desktop.model.table import Column, Kind, Rows, Style
 from slr_desktop.ui.grid.clipboard import OWN_CELLS
 from slr_desktop.ui.grid.model import FIRST_DATA
 from slr_desktop.ui.grid.view import DataGrid
-from slr_desktop.ui.session import Notice, Offer
+from slr_desktop.ui.notice import Notice, Offer
 
 _QUICK_CHARACTERS = 100_000
 

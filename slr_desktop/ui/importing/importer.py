@@ -29,7 +29,8 @@ from slr_desktop.ui.importing import loading
 from slr_desktop.ui.importing.column_menu import fill_column_menu
 from slr_desktop.ui.importing.loading import Loaded, OpenWork, PreviewData, Request, reader_of
 from slr_desktop.ui.importing.remarks import Remarks
-from slr_desktop.ui.session import Notice, Origin
+from slr_desktop.ui.notice import Notice
+from slr_desktop.ui.session import Origin
 from slr_desktop.ui.shell import Shell
 
 _TASK = "open"
@@ -224,7 +225,7 @@ class Importer(QObject):
             )
             document.apply(edits.change_settings(document.settings, "", questions=asked))
             session.load(document, session.origin, session.view_state())
-            session.tell_of_dropped_readings(was)
+            session.data_changed_under.emit(was)
             history.resetClean()
         if nothing_to_save:
             history.setClean()

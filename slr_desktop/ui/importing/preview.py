@@ -32,8 +32,9 @@ from slr_desktop.ui.importing.option_form import OptionForm
 from slr_desktop.ui.importing.preview_tables import PreviewTable, ReadModel, SourceModel
 from slr_desktop.ui.importing.remarks import notices_of
 from slr_desktop.ui.jobs import Worker
+from slr_desktop.ui.notice import Notice
 from slr_desktop.ui.panels.notices import NoticeBar
-from slr_desktop.ui.session import Notice, Session
+from slr_desktop.ui.session import Session
 from slr_desktop.ui.widgets.controls import named
 from slr_desktop.ui.widgets.labels import plain_label
 from slr_desktop.ui.widgets.sketch import Sketch

@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject
 
 from slr_desktop.model.numbers import counted
 from slr_desktop.model.source import Choice, Level, Note, notes_about
-from slr_desktop.ui.session import Notice, Offer, Session
+from slr_desktop.ui.notice import Notice, Offer
+from slr_desktop.ui.session import Session
 
 Answer = Callable[[Note, Choice], object]
 

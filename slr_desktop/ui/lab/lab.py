@@ -10,8 +10,8 @@ from slr_desktop.model.points import Status
 from slr_desktop.model.table import Kind
 from slr_desktop.model.text.calibration_tables import is_calibration
 from slr_desktop.ui.commands import Command
+from slr_desktop.ui.notice import Notice, Offer
 from slr_desktop.ui.panels.page import Page
-from slr_desktop.ui.session import Notice, Offer
 from slr_desktop.ui.shell import Shell
 
 if TYPE_CHECKING:

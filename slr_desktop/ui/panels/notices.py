@@ -5,7 +5,8 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QColor, QPa
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from slr_desktop.ui.commands import menu_text
-from slr_desktop.ui.session import Notice, Session
+from slr_desktop.ui.notice import Notice
+from slr_desktop.ui.session import Session
 from slr_desktop.ui.theme import theme_of, tint
 from slr_desktop.ui.widgets.controls import tool_button
 from slr_desktop.ui.widgets.labels import plain_label

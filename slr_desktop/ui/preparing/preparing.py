@@ -16,7 +16,7 @@ from slr_desktop.model.preparation import Combine, PerX, Span
 from slr_desktop.model.table import Kind
 from slr_desktop.model.text.preparing import REPEATED_DATES
 from slr_desktop.ui.commands import Command
-from slr_desktop.ui.session import Notice, Offer
+from slr_desktop.ui.notice import Notice, Offer
 from slr_desktop.ui.shell import Shell
 
 if TYPE_CHECKING:
