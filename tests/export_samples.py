@@ -71,6 +71,9 @@ def cases():
         "sd stated": fitted(X[:2], Y[:2], **sd, new_sd=0.7),
         "hc3": fitted(y=Y * X, errors=Errors.HC3),
         "serial": fitted(errors=Errors.SERIAL, model=Model.POWER, through_origin=True),
+        "series": fitted(
+            2000 + X, X + 3 * np.sin(X / 2), 2000 + ASKED, ("Year", "y"), errors=Errors.SERIAL
+        ),
         "two points": fitted(X[:2], Y[:2]),
         "flat": fitted(y=np.full(10, 3.0)),
         "date": dated(),

@@ -1,5 +1,6 @@
 """From what is typed in the prediction box to the settings' questions."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from operator import ne
@@ -12,7 +13,7 @@ from slr_desktop.model.errors import InputError
 from slr_desktop.model.numbers import counted
 from slr_desktop.model.questions import Questions, Sample, Typed
 from slr_desktop.model.settings import Settings, Weighting
-from slr_desktop.model.table import Column, Floats, Table
+from slr_desktop.model.table import Column, Floats, Kind, Table
 
 _MOST_FAULTS = 3
 _COMPARED_ROWS = 5_000
@@ -21,11 +22,21 @@ _COMPARED_ROWS = 5_000
 def with_x(table: Table, settings: Settings, text: str) -> Questions:
     column, values, problem = column_to_ask(table, settings), [], ""
     try:
-        values = read_values(text, column).tolist()
+        values = _worked_out(text, column) or read_values(text, column).tolist()
     except InputError as error:
         problem = str(error)
     typed = Typed(text, problem, settings.x, column.name) if text else Typed()
     return replace(settings.questions, predict_at=tuple(values), typed_x=typed)
+
+
+def _worked_out(text: str, column: Column) -> list[float]:
+    """Such as 1/300 or =ln(2), for an x that is a reciprocal or a log. Empty for other text."""
+    if column.kind is not Kind.NUMBER or not re.match(r"\s*(?:=|1 ?/ ?[\d(])", text):
+        return []
+    from slr_desktop.model.formulas.edits import typed_value
+
+    formulas = (each.strip().removeprefix("=") for each in re.split(r";|, ", text) if each.strip())
+    return [float(typed_value(Table.empty(), each, column).values[0]) for each in formulas]
 
 
 def with_samples(table: Table, settings: Settings, text: str) -> Questions:

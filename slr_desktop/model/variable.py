@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,11 @@ from slr_desktop.model.summary import EPSILON, Spread
 from slr_desktop.model.table import Column, Floats, Kind, Period, as_values
 
 _BEYOND_ANY_CLOCK = 1e12
+YEAR_HEADING = r"year|yr|yy|jahr"
+
+
+def is_year(name: str) -> bool:
+    return re.fullmatch(YEAR_HEADING, name, re.IGNORECASE) is not None
 
 
 @dataclass(frozen=True)

@@ -216,10 +216,11 @@ def test_text_too_long_for_a_cell_is_refused(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("name", ["hc3", "serial"])
+@pytest.mark.parametrize("name", ["hc3", "serial", "series"])
 def test_the_corrected_limits_are_live_formulas_too(recalculated, name):
     result = CASES[name].checked_result()
     _, *limits = result.predictions.heights.values()
+    assert bool(result.corrected.correction.memory) == (name == "series")
     assert not np.allclose(limits[0], result.uncorrected.predictions.mean_low)
     for path in recalculated[name]:
         found = [numbers(path, [f"{column}{row}" for row in (2, 3, 4)]) for column in "HIJK"]

@@ -10,7 +10,11 @@ from scipy import stats
 
 from slr_desktop.model import analyse, document_of, fit_line
 from slr_desktop.model.checks.finding import Verdict
+from slr_desktop.model.document import Document
 from slr_desktop.model.errors import InputError
+from slr_desktop.model.settings import Settings
+from slr_desktop.model.table import Column, Table
+from slr_desktop.model.text.cautions import cautions
 
 SEEDS = given(seed=st.integers(0, 10**6), count=st.integers(8, 80), origin=st.booleans())
 
@@ -176,3 +180,21 @@ def test_a_correction_never_narrows_a_new_reading_s_stated_sd():
     y = 2 * x + np.random.default_rng(0).normal(size=40) * x / 30
     line = analyse(x, y, sd=np.ones(40), sd_scale="stated").corrected
     assert line.own_variance(np.ones(1), np.ones(1))[0] >= 1
+
+
+@pytest.mark.parametrize("is_newest_first", [False, True])
+def test_a_forecast_of_a_series_allows_for_the_drift_that_it_shares(is_newest_first):
+    years, order = np.arange(1980.0, 2023), slice(None, None, -1 if is_newest_first else 1)
+    y = 0.2 * years[:40] + np.cumsum(np.random.default_rng(3).normal(size=40))
+    table = Table.of([Column("Year", years[:40][order]), Column("y", y[order])])
+    result = Document(table, Settings()).checked_result()
+    line, own = result.corrected, result.corrected.correction
+    design = np.column_stack([np.ones(43), years])
+    # Each forecast's miss is its own error, less what the line takes from the errors so far.
+    misses = np.hstack([-design[40:] @ np.linalg.pinv(design[:40]), np.eye(3)])
+    errors = own.scatter.level**2 * own.correlation ** np.abs(years - years[:, None])
+    expected = np.sqrt(np.diag(misses @ errors @ misses.T)) * line.t_critical * line.residual_se
+    found = line.predict(years[40:])
+    assert found.new_high - found.y == pytest.approx(expected)
+    is_narrower = found.new_high[0] < found.mean_high[0]
+    assert any("better known" in each for each in cautions(result)) == is_narrower

@@ -186,7 +186,10 @@ def test_rows_sorted_by_a_hidden_group_get_the_intervals_of_shuffled_ones(seed):
     checks = hidden_group(x, y, site)[0].checked_result().checks
     assert checks.runs.evidence.endswith("That is gone with a line for each Site.")
     assert "as the groups by Site would make them" in checks.normality.evidence
-    assert ([each.brief for each in checks.found], checks.correction) == (["groups by Site"], None)
+    assert ([each.brief for each in checks.found], checks.correction) == (
+        ["points differ by Site"],
+        None,
+    )
 
 
 def test_stretches_of_x_do_not_explain_a_drift_away():
@@ -203,3 +206,15 @@ def test_months_are_offered_where_they_fit_clearly_better_than_quarters():
     quarters = np.repeat([-30, 10, -10, 30], 3)[place % 12] + place + noise
     for y, season in ((quarters, "quarter"), (quarters + 1.3 * (place % 3 - 1), "month")):
         assert f"Each {season} has a height" in " ".join(analyse(months, y).cautions)
+
+
+def test_the_gap_between_two_lines_is_that_of_a_model_centred_there():
+    random = np.random.default_rng(0)
+    x, site = random.uniform(0, 10, 40), np.arange(40) % 2
+    y = x + site * (3 + 0.5 * x) + random.normal(0, 0.5, 40)
+    table = Table.of([Column("x", x), Column("y", y), Column("Site", site.astype(float))])
+    groups, away = Document(table, Settings(group_column=2)).result.groups, x - x.mean()
+    peer = sm.OLS(y, np.column_stack([np.ones(40), site, away, site * away])).fit()
+    assert groups.gap_at(x.mean())[2:] == pytest.approx((peer.params[1], *peer.conf_int()[1]))
+    assert f"1 minus 0 is {peer.params[1]:.2f} " in group_notes(groups)[0]
+    assert groups.gap_at(11) is None

@@ -155,3 +155,12 @@ def test_a_grouped_report_leads_with_the_comparison_and_names_its_group(batches)
     assert "<strong>The slopes differ" in report.above
     assert "10 rows used (5 in A)" in report.above
     assert "Checks for A" in report.below
+
+
+def test_one_click_beside_the_verdict_groups_the_points(user):
+    lots = Column("Lot", np.repeat([0.0, 1.0], 5), Kind.TEXT, labels=["A", "B"])
+    user.load(x=X, y=Y, lots=lots)
+    assert "points differ by lot" in user.text("verdict").lower()
+    user.click("verdict-remedy")
+    assert user.fit.b == pytest.approx(1.98)
+    assert not user.widget("verdict-remedy").isVisible()

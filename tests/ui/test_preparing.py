@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QProgressDialog, QPushButton
 from slr_desktop.formats.project import read_project
 from slr_desktop.model import document
 from slr_desktop.model.settings import Settings
+from slr_desktop.model.table import Column, Kind
 from slr_desktop.ui import session
 
 ASSAY = (
@@ -345,3 +346,23 @@ def test_a_formula_of_one_replicate_is_made_of_each(assay):
     assay.type(" - 0.1\n")
     assert (assay.fit.n, line(assay)) == (12, (0, 0.2))
     assert assay.session.table.names[5:] == ["Rep1 - 0.1", "Rep2 - 0.1", "Rep3 - 0.1"]
+
+
+def test_a_date_that_is_scrolled_away_stays_beside_the_row_numbers(user):
+    days = Column("Day", 86_400.0 * np.arange(19_000, 19_004), Kind.DATE)
+    spare = {f"Another column {place}": [1, 2, 3, 4] for place in range(8)}
+    user.load(Settings(x=0, y=9), days=days, **spare, Sales=[2, 4, 6, 9])
+    header, area = user.grid.rows_header, user.grid.viewport().rect()
+    user.qtbot.waitUntil(lambda: header.pinned == 1)
+    assert area.contains(user.grid.visualRect(user.grid.cells.index(0, 10)).center())
+    QTest.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(40, 5))
+    assert user.session.selection.tolist() == [0]
+    user.load(x=[1, 2, 3], y=[2, 4, 7])
+    user.qtbot.waitUntil(lambda: header.pinned is None)
+
+
+def test_a_reciprocal_is_predicted_at_as_it_is_written(pendulum):
+    pendulum.type("1/4; 1/(1 + 1); =ln(1)", into="predict-x")
+    assert pendulum.session.settings.questions.predict_at == (0.25, 0.5, 0)
+    pendulum.type("1/0", into="predict-x")
+    assert "has no value" in pendulum.text("predict-note")

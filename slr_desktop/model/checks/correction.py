@@ -10,11 +10,12 @@ from slr_desktop.model.checks.pattern import unbiased, variance_inflation
 from slr_desktop.model.checks.series import ONE, RESIDUAL, Series, X, steps
 from slr_desktop.model.checks.spread import fitted_scatter
 from slr_desktop.model.checks.sums import Sums
-from slr_desktop.model.inference.corrected import Correction, Scatter
+from slr_desktop.model.inference.corrected import Correction, Memory, Scatter
 from slr_desktop.model.lines.row_measures import ROUNDING
-from slr_desktop.model.settings import Errors
+from slr_desktop.model.settings import Errors, Weighting
 from slr_desktop.model.summary import products
-from slr_desktop.model.table import Floats
+from slr_desktop.model.table import Floats, Kind
+from slr_desktop.model.variable import is_year
 
 _FEWEST_STEPS = 3
 _LEAST_DF = 4
@@ -53,10 +54,11 @@ def _serial(sums: Sums, scatter: Scatter) -> Correction:
     """The errors are taken to be AR(1): each is a fixed share of the last, plus fresh noise."""
     fit, length, squares = sums.fit, sums.series.length, sums.series.sums[RESIDUAL, RESIDUAL]
     correlation = _correlation(sums.series)
-    pattern, sizes = _serial_pattern(sums, scatter, correlation)
+    pattern, sizes, with_last = _serial_pattern(sums, scatter, correlation)
     # What the line soaks up of the errors' variance is missing from the residuals.
-    covariance = pattern * (squares / max(sizes - pattern.trace(), ROUNDING * sizes))
-    (height, shared), (_, slope) = covariance.tolist()
+    variance = squares / max(sizes - pattern.trace(), ROUNDING * sizes)
+    (height, shared), (_, slope) = (variance * pattern).tolist()
+    is_remembered = correlation > 0 and not scatter.rise and _is_series_in_time(sums)
 
     def effective_df(inflation: float) -> float:
         terms = fit.n - fit.df
@@ -72,7 +74,25 @@ def _serial(sums: Sums, scatter: Scatter) -> Correction:
         effective_df(pattern[1, 1]),
         scatter.times(math.sqrt((fit.df + height + slope) / fit.n)),
         correlation,
+        _memory(sums, variance * with_last) if is_remembered else None,
     )
+
+
+def _is_series_in_time(sums: Sums) -> bool:
+    """One plain point for each date or year, so that a forecast is the series' next."""
+    fit, x = sums.fit, sums.fit.summary.x
+    are_years = is_year(fit.x.name) and not fit.x.logged
+    is_plain = fit.settings.weighting is Weighting.NONE and not fit.settings.through_origin
+    is_in_order = sums.order is not None or sums.is_x_monotone
+    is_series = is_in_order and sums.series.length == fit.n and x.span > 0
+    return is_plain and is_series and (fit.x.kind is Kind.DATE or are_years)
+
+
+def _memory(sums: Sums, with_last: Floats) -> Memory:
+    fit, x = sums.fit, sums.fit.summary.x
+    # A table may run from the newest date back, and the series is much the same both ways.
+    height, slope = with_last[0] / math.sqrt(fit.n), abs(with_last[1]) / math.sqrt(fit.sxx)
+    return Memory(x.low, x.high, x.span / (fit.n - 1), float(height), float(slope))
 
 
 def _correlation(series: Series) -> float:
@@ -92,8 +112,11 @@ def _correlation(series: Series) -> float:
     return float((inflation - 1) / (inflation + 1))
 
 
-def _serial_pattern(sums: Sums, scatter: Scatter, correlation: float) -> tuple[Floats, float]:
-    """The covariance of height and slope for errors of that size, and their summed variance."""
+def _serial_pattern(
+    sums: Sums, scatter: Scatter, correlation: float
+) -> tuple[Floats, float, Floats]:
+    """For errors of that size: the covariance of height and slope, the errors' summed variance,
+    and the covariance of those two with the last error."""
     fit, spread = sums.fit, sums.fit.summary.x
     centre = 0 if fit.settings.through_origin else 1 / math.sqrt(fit.summary.weight)
     pivot = spread.mean if fit.settings.through_origin else 0.0
@@ -106,7 +129,7 @@ def _serial_pattern(sums: Sums, scatter: Scatter, correlation: float) -> tuple[F
         with_earlier = products(terms, faded)
         pattern += with_earlier + with_earlier.T - products(terms)
         sizes, carried = sizes + float(np.square(size).sum()), faded[:, -1]
-    return pattern, sizes
+    return pattern, sizes, carried
 
 
 def _fading_sums(terms: Floats, share: float, carried: Floats) -> Floats:

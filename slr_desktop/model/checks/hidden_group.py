@@ -54,7 +54,7 @@ def check_hidden_group(sums: Sums) -> HiddenGroup | None:
     if p >= _ALARM / len(tried) or share < _LEAST_SHARE:
         return None
     name, within = points.table.columns[index].name, groups.comparison.common_slope
-    brief = f"groups by {name}"
+    brief = f"points differ by {name}"
     warning = f"The points fall into groups by {name}, which one line for all does not allow for."
     if within and within.is_clear and sums.fit.slope.is_clear and within.estimate * sums.fit.b < 0:
         warning = f"Within each {name}, the slope goes the other way on the whole."

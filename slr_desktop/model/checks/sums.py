@@ -49,6 +49,10 @@ class Sums:
         """Every row or, of very many, an even sample that is the same each time."""
 
     @property
+    def is_x_monotone(self) -> bool:
+        return self._x.is_monotone
+
+    @property
     def may_reorder(self) -> bool:
         """Whether the order of x is another, and cheap to find."""
         return self.order is None and not self._x.is_monotone and self.fit.n <= MOST_TO_RETRY

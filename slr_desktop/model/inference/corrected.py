@@ -32,6 +32,18 @@ class Scatter(NamedTuple):
         )
 
 
+class Memory(NamedTuple):
+    """The next errors of a series in time follow the last ones, which the line has followed too."""
+
+    first: float
+    last: float
+    step: float
+    """Those three are x on the fitted scale."""
+    with_height: float
+    with_slope: float
+    """The covariances of the last error with the line's mean height and slope, over s²."""
+
+
 class Correction(NamedTuple):
     """All of it is relative to the textbook, so it stays near the truth while a point is moved."""
 
@@ -47,6 +59,7 @@ class Correction(NamedTuple):
     scatter: Scatter
     correlation: float = 0.0
     """Between neighbouring errors."""
+    memory: Memory | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +105,28 @@ class CorrectedFit(Fit):
         scatter = self.correction.scatter.at(x)
         # A new reading's stated SD holds, however closely the others lie.
         return (np.maximum(scatter, 1) if self.believes_sds else scatter) ** 2 / (weights * apart)
+
+    def new_variance(self, x: Floats, weights: Floats, shift: Floats | float = 0.0) -> Floats:
+        """Among the data, a series strays from its line no more than at its end."""
+        if (memory := self.correction.memory) is None:
+            return super().new_variance(x, weights, shift)
+        far = np.where((memory.first <= x) & (x <= memory.last), memory.last, x)
+        shared = self.still_felt(far) * self.covariance_with_last(far + shift)
+        variance = super().new_variance(far, weights, shift) - 2 * shared
+        return np.maximum(variance, self.uncorrected.new_variance(x, weights, shift))
+
+    def still_felt(self, x: Floats) -> Floats:
+        """The correlation of the error at each x, beyond the data, with that at their end."""
+        memory = self.correction.memory
+        assert memory is not None
+        steps = np.maximum(x - memory.last, memory.first - x) / memory.step
+        return np.asarray(self.correction.correlation**steps)
+
+    def covariance_with_last(self, x: Floats) -> Floats:
+        """Of the line's height at x. Before the data, the first error stands for the last."""
+        memory = self.correction.memory
+        assert memory is not None
+        return memory.with_height + memory.with_slope * np.abs(x - self.summary.x.mean)
 
     @property
     def _centre_error(self) -> float:

@@ -9,6 +9,7 @@ import numpy as np
 
 from slr_desktop.model.inference.corrected import CorrectedFit
 from slr_desktop.model.inference.shared_line import SharedLine, trend_of
+from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.questions import Questions
 from slr_desktop.model.table import Floats, Kind
@@ -42,10 +43,9 @@ def forecast_total(line: Line, asked: Questions) -> Total | None:
         pivoted = at - seasons.mean_x[own] + fit.summary.x.mean
     else:
         pivoted = at
-    variance += whole**2 * float(fit.height_variance(np.array([shares @ pivoted / whole]))[0])
+    centre = np.array([shares @ pivoted / whole])
     weights = line.new_weights(x, y, asked.new_weight, asked.new_sd)
-    correlation = fit.correction.correlation if isinstance(fit, CorrectedFit) else 0.0
-    variance += _of_sum(shares * np.sqrt(fit.own_variance(at, weights)), correlation)
+    variance += _of_total(fit, at, weights, shares, centre)
     total, margin = float(y.sum()), fit.t_critical * fit.error_scale * math.sqrt(variance)
     ends = (
         total * np.exp([-margin, margin])
@@ -53,6 +53,19 @@ def forecast_total(line: Line, asked: Questions) -> Total | None:
         else np.array([total - margin, total + margin])
     )
     return Total(total, *ends.tolist()) if np.isfinite(ends).all() else None
+
+
+def _of_total(fit: Fit, at: Floats, weights: Floats, shares: Floats, centre: Floats) -> float:
+    """The variance, from the line's height at the forecasts' `centre` and their own errors."""
+    whole, sizes = float(shares.sum()), shares * np.sqrt(fit.own_variance(at, weights))
+    of_line = whole**2 * float(fit.height_variance(centre)[0])
+    if not isinstance(fit, CorrectedFit):
+        return of_line + _of_sum(sizes, 0)
+    variance, memory = of_line + _of_sum(sizes, fit.correction.correlation), fit.correction.memory
+    if memory is None or at[0] <= memory.last:
+        return variance
+    shared = whole * float(shares @ fit.still_felt(at) * fit.covariance_with_last(centre)[0])
+    return max(variance - 2 * shared, _of_total(fit.textbook, at, weights, shares, centre))
 
 
 def _of_sum(sizes: Floats, correlation: float) -> float:

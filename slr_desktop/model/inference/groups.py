@@ -15,7 +15,7 @@ from slr_desktop.model.distributions import f_p, t_above
 from slr_desktop.model.errors import FitError
 from slr_desktop.model.group_sums import GroupSums
 from slr_desktop.model.grouping import Lines
-from slr_desktop.model.inference.shared_line import Seasons, SharedLine
+from slr_desktop.model.inference.shared_line import Seasons, SharedLine, trend_of
 from slr_desktop.model.lines.least_squares import Fit
 from slr_desktop.model.lines.line import Coefficient, Given, Line
 from slr_desktop.model.summary import Summary, merge_all
@@ -205,6 +205,18 @@ class Groups:
                 variance = 1 / each.weight[i] + 1 / each.weight[j] + apart**2 / each.sxx.sum()
             reach = margin * math.sqrt(variance)
             yield Difference(keys[i], keys[j], float(gap), float(gap - reach), float(gap + reach))
+
+    def gap_at(self, x: float) -> Difference | None:
+        """Between the own lines of just two groups, at an x (fitted scale) that both reach."""
+        fits = [trend_of(self.line(key, Lines.SEPARATE)) for key in self.keys[:3]]
+        within = [each for each in fits if each and each.summary.x.low <= x <= each.summary.x.high]
+        (rss, df), at = self._about_own, np.array([x])
+        if len(fits) != 2 or len(within) != 2 or df < 1:
+            return None
+        gap = float(within[1].line(at)[0] - within[0].line(at)[0])
+        variance = rss / df * sum(float(each.variance_factor(at)[0]) for each in within)
+        reach = t_above((1 - self.whole.settings.level) / 2, df) * math.sqrt(variance)
+        return Difference(self.keys[0], self.keys[1], gap, gap - reach, gap + reach)
 
     def seasonal(self) -> SharedLine:
         """Where the groups are the seasons."""

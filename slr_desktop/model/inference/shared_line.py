@@ -110,18 +110,15 @@ class SharedLine(Line):
         return self.trend.line(x) + (self.seasons.offsets[self.season_of(x)] if self.seasons else 0)
 
     def _margins(self, at: Floats, new_weights: Floats) -> tuple[Floats, Floats]:
-        trend, seasons = self.trend, self.seasons
-        if seasons is None:
-            variance = trend.height_variance(at)
-        else:
+        trend, shift, extra = self.trend, np.zeros(len(at)), np.zeros(len(at))
+        if seasons := self.seasons:
             # Each season's line pivots on its own mean, and knows its height from its own points.
             own, whole = self.season_of(at), trend.summary
-            variance = trend.height_variance(at - seasons.mean_x[own] + whole.x.mean)
-            variance += 1 / seasons.weights[own] - 1 / whole.weight
+            shift = whole.x.mean - seasons.mean_x[own]
+            extra = 1 / seasons.weights[own] - 1 / whole.weight
         margin = math.nan if trend.t_critical is None else trend.t_critical * trend.error_scale
-        return margin * np.sqrt(variance), margin * np.sqrt(
-            variance + trend.own_variance(at, new_weights)
-        )
+        mean, new = trend.height_variance(at + shift), trend.new_variance(at, new_weights, shift)
+        return margin * np.sqrt(mean + extra), margin * np.sqrt(new + extra)
 
     def missing_reason(self, prediction: Prediction) -> str:
         if self.seasons and prediction.y is None:

@@ -307,6 +307,10 @@ class Fit(Line):
     def height_variance(self, x: Floats) -> Floats:
         return self.variance_factor(x)
 
+    def new_variance(self, x: Floats, weights: Floats, shift: Floats | float = 0.0) -> Floats:
+        """Of a new point about the line, whose own error is that at x plus `shift`."""
+        return self.height_variance(x + shift) + self.own_variance(x, weights)
+
     def covariance_with_slope(self, x: Floats) -> float:
         """That of the line's height at one x."""
         return float(self._from_pivot(x)[0]) / self.sxx
@@ -350,9 +354,8 @@ class Fit(Line):
 
     def _margins(self, at: Floats, new_weights: Floats) -> tuple[Floats, Floats]:
         margin = np.nan if self.t_critical is None else self.t_critical * self.error_scale
-        variance = self.height_variance(at)
-        own = self.own_variance(at, new_weights)
-        return margin * np.sqrt(variance), margin * np.sqrt(variance + own)
+        variances = self.height_variance(at), self.new_variance(at, new_weights)
+        return margin * np.sqrt(variances[0]), margin * np.sqrt(variances[1])
 
 
 def least_squares(line: Line | None) -> Fit | None:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from slr_desktop.model.grouping import Lines
 from slr_desktop.model.inference.groups import Groups
 from slr_desktop.model.inference.shared_line import trend_of
@@ -58,7 +60,7 @@ def cautions(result: Result) -> list[str]:
         return [*said, only_for_least_squares(fit, what)]
     said += [each.warning for each in checks.uncorrected] if checks else []
     if checks and checks.correction:
-        said += _correction_notes(checks)
+        said += _correction_notes(checks) + _of_near_forecasts(trend_of(result.line))
     elif checks and isinstance(fit, Fit) and not fit.exact and fit.settings.errors in CORRECTIONS:
         said.append(f"There are too few values of {fit.x.name} to correct the intervals.")
     if (trend := trend_of(fit)) and _sd_faults(trend):
@@ -117,6 +119,16 @@ def _correction_notes(checks: Checks) -> list[str]:
     if correction.correlation > _WANDERING:
         notes.append("Neighbours are so alike that even the corrected intervals are rough.")
     return notes
+
+
+def _of_near_forecasts(fit: Fit | None) -> list[str]:
+    """A new point's interval is otherwise always the wider one."""
+    if fit is None:
+        return []
+    last = np.array([fit.summary.x.high])
+    if fit.new_variance(last, np.ones(1))[0] >= fit.height_variance(last)[0]:
+        return []
+    return ["The next points drift with the last, so they are better known than the long-run line."]
 
 
 def _sd_faults(fit: Line) -> list[str]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from itertools import islice
 
+import numpy as np
+
 from slr_desktop.model.grouping import Lines
 from slr_desktop.model.inference.groups import Difference, FTest, Groups
 from slr_desktop.model.inference.shared_line import seasons_of, trend_of
@@ -12,6 +14,7 @@ from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import UNDEFINED, level_text, listed, number, p_text, share
 from slr_desktop.model.result import Result
 from slr_desktop.model.table import Kind
+from slr_desktop.model.text.calibration_tables import x_text
 from slr_desktop.model.text.fit_tables import TextTable, prediction_table
 from slr_desktop.model.text.section import Section, distinct, shortened
 from slr_desktop.model.units import grouped
@@ -74,7 +77,21 @@ def group_notes(groups: Groups) -> list[str]:
     ]
     if 1 < len(sizes) <= _MOST_NAMED and max(sizes) > _UNLIKE_SCATTER * min(sizes):
         notes.append("Some groups scatter far more than others, so the comparison is only rough.")
-    return notes
+    return [*_middle_gap(groups), *notes]
+
+
+def _middle_gap(groups: Groups) -> list[str]:
+    """Lines of different slopes have no one difference in height."""
+    one = groups.line(groups.keys[0], Lines.COMMON) if len(groups.keys) == 2 else None
+    if not (one and _differ(groups, groups.comparison.slopes)):
+        return []
+    if (found := groups.gap_at(middle := one.summary.x.mean)) is None:
+        return []
+    (gap, low, high), level = _ends(groups, found), level_text(one.settings.level)
+    where = f"{one.x.name} {x_text(one, float(one.x.back(np.array([middle]))[0]))}"
+    scale = f" in ln {one.y.name}" if one.y.logged else ""
+    what = f"In the middle, at {where}, {_pair(groups, found)} is"
+    return [f"{what} {gap}{scale} ({level} interval {low} to {high})."]
 
 
 def _differ(groups: Groups, test: FTest | None) -> bool:

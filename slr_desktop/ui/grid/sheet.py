@@ -23,6 +23,7 @@ from slr_desktop.model.result import Result
 from slr_desktop.model.table import NO_ROWS, Rows, as_rows
 from slr_desktop.ui.grid.editor import CellEditing
 from slr_desktop.ui.grid.model import FIRST_DATA, USE, GridModel
+from slr_desktop.ui.grid.row_header import RowHeader
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.widgets.table_view import Index, PaintedTable
 
@@ -46,6 +47,9 @@ class SheetView(PaintedTable):
         """Those behind the selected points."""
         super().__init__(self.cells, "Data", header_ground="window")
         self.setObjectName("data-grid")
+        self.rows_header = RowHeader(self, self.cells, "window")
+        self.setVerticalHeader(self.rows_header)
+        self.fit_font()
         self.editing = CellEditing(self)
         self.setItemDelegate(self.editing)
         self.setEditTriggers(

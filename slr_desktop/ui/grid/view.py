@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from slr_desktop.model.table import NO_ROWS, Rows, among
 from slr_desktop.ui.grid.model import FIRST_DATA, USE, shown_text
+from slr_desktop.ui.grid.row_header import PinnedRole
 from slr_desktop.ui.grid.sheet import SheetView
 from slr_desktop.ui.grid.ticks import tick
 from slr_desktop.ui.session import Change, Session
@@ -41,18 +42,35 @@ class DataGrid(SheetView):
             QTimer.singleShot(0, self, self._show_fitted)  # Once the sides have their widths.
 
     def _show_fitted(self) -> None:
-        """Scrolls, by whole columns, no further than it takes to show the later of x and y."""
+        """Shows the later of x and y. A date or a name that this hides is pinned at the left."""
+        self.rows_header.pin(None)
+        start = self._start_to_show_fitted()
+        for role in PinnedRole:
+            if (column := self.rows_header.column_of(role)) is None:
+                continue
+            is_hidden = self.horizontalHeader().sectionPosition(column) < start
+            if is_hidden and self.cells.is_text(column):
+                self.rows_header.pin(role, self.columnWidth(column))
+                self.updateGeometries()
+                start = self._start_to_show_fitted()
+                break
+        self.horizontalScrollBar().setValue(start)
+
+    def _start_to_show_fitted(self) -> int:
+        """At the edge of a column, and no further than it takes."""
         settings, header = self.session.settings, self.horizontalHeader()
         last = FIRST_DATA + max(settings.x, settings.y)
-        # A scroll bar may yet come, as when a notice takes some of the height.
-        room = self.maximumViewportSize().width() - self.verticalScrollBar().sizeHint().width()
-        needed = header.sectionPosition(last) + header.sectionSize(last) - room
+        needed = header.sectionPosition(last) + header.sectionSize(last) - self._room()
         if needed > PADDING:
             last_reading = FIRST_DATA + max(settings.x, *settings.y_columns)
             needed += header.sectionPosition(last_reading) - header.sectionPosition(last)
         starts = map(header.sectionPosition, range(last + 1))
-        start = next((at for at in starts if at >= needed - PADDING), header.sectionPosition(last))
-        self.horizontalScrollBar().setValue(start)
+        return next((at for at in starts if at >= needed - PADDING), header.sectionPosition(last))
+
+    def _room(self) -> int:
+        """A scroll bar may yet come, as when a notice takes some of the height."""
+        beside = self.verticalHeader().width() + self.verticalScrollBar().sizeHint().width()
+        return self.contentsRect().width() - beside
 
     def updateGeometries(self) -> None:
         """The range runs on to where a column starts, so that none need be cut at the left."""
@@ -60,8 +78,7 @@ class DataGrid(SheetView):
         value = bar.value()
         super().updateGeometries()
         if bar.maximum():
-            room = self.maximumViewportSize().width() - self.verticalScrollBar().sizeHint().width()
-            cut = header.logicalIndexAt(header.length() - room - 1 - header.offset())
+            cut = header.logicalIndexAt(header.length() - self._room() - 1 - header.offset())
             bar.setMaximum(
                 max(header.sectionPosition(min(cut + 1, header.count() - 1)), bar.maximum())
             )
@@ -75,9 +92,7 @@ class DataGrid(SheetView):
     def _fit_columns(self, *, grow_only: bool = False, extra: Rows = NO_ROWS) -> None:
         model, width_of = self.cells, self.fontMetrics().horizontalAdvance
         digit, rows = width_of("0"), np.concatenate([model.sample_rows(), extra]).tolist()
-        self.verticalHeader().setFixedWidth(
-            max(len(str(model.rowCount())), 2) * digit + 2 * PADDING
-        )
+        self.rows_header.fit()
         fitted = (FIRST_DATA + index for index in self.session.settings.fitted_columns)
         widest_title = max(13 * digit, self.window().width() // 11)
         computed = range(model.first_computed, model.columnCount())
@@ -108,7 +123,7 @@ class DataGrid(SheetView):
 
     def width_wanted(self) -> int:
         """Enough to show every column beside a scroll bar."""
-        beside = self.verticalHeader().width() + self.verticalScrollBar().sizeHint().width()
+        beside = self.rows_header.number_width + self.verticalScrollBar().sizeHint().width()
         return self.horizontalHeader().length() + beside
 
     def _follow_edit(self, change: Change) -> None:
@@ -138,6 +153,8 @@ class DataGrid(SheetView):
             return
         place = int(self.cells.order.places(np.array([row]))[0])
         columns = [FIRST_DATA + index for index in values]
+        if self.rows_header.pinned in columns:
+            self.rows_header.updateSection(place)
         if result.counts != self._counts:
             self._counts, columns = result.counts, [USE, *columns]
         for column in columns:

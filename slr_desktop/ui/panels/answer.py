@@ -1,7 +1,11 @@
 """The head of the right column: the equation, what it means, and whether it can be trusted."""
 
-from functools import partial
+from __future__ import annotations
 
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from slr_desktop.model.lines.least_squares import Fit
@@ -13,7 +17,7 @@ from slr_desktop.model.text.meaning import meaning
 from slr_desktop.model.text.preparing import preparation_notes
 from slr_desktop.model.text.typeset import Run
 from slr_desktop.model.text.wording import HIDDEN, unusable_rows
-from slr_desktop.ui.commands import Commands
+from slr_desktop.ui.commands import Commands, menu_text
 from slr_desktop.ui.group_colours import front_colour
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.theme import theme_of
@@ -21,9 +25,13 @@ from slr_desktop.ui.widgets.controls import named, tool_button
 from slr_desktop.ui.widgets.labels import LinkLabel, LiveLabel, plain_label, plain_tip
 from slr_desktop.ui.widgets.typeset import TypesetLabel
 
+if TYPE_CHECKING:
+    from slr_desktop.model.checks.finding import NextStep
+
 _MARKS = {Tone.GOOD: "✓ ", Tone.NEUTRAL: "", Tone.WARNING: "! "}
 _COLOURS = {Tone.GOOD: "prediction", Tone.NEUTRAL: "accent", Tone.WARNING: "warning"}
 _SENTENCE_LINES = 4
+_LONGEST_LABEL = 28
 
 
 class AnswerPanel(QWidget):
@@ -39,6 +47,8 @@ class AnswerPanel(QWidget):
             "Copy", partial(commands.trigger, "copy-equation"), "Copy the equation"
         )
         self._switch = named(tool_button("", self._switch_errors), "switch-errors")
+        self._remedy = named(tool_button("", self._take_remedy), "verdict-remedy")
+        self._step: NextStep | None = None
         self._shown: object = None
 
         heading = QHBoxLayout()
@@ -56,6 +66,7 @@ class AnswerPanel(QWidget):
         layout.addWidget(self._equation)
         layout.addWidget(self._meaning)
         layout.addLayout(verdict)
+        layout.addWidget(self._remedy, alignment=Qt.AlignmentFlag.AlignLeft)
         layout.addWidget(self._unusable)
         layout.addWidget(self._caveat)
         self._verdict.clicked.connect(partial(self._show_evidence, commands))
@@ -117,11 +128,19 @@ class AnswerPanel(QWidget):
         self._verdict.show_text(text, steady=steady)
         self._verdict.setToolTip(plain_tip(tip))
         self._switch.setVisible(bool(checks and (checks.correction or checks.called_for)))
+        # Groups and seasons change the answer itself, and one click allows for them.
+        self._step = checks.hidden_group.next_step if checks and checks.hidden_group else None
+        self._remedy.setVisible(self._step is not None)
+        self._remedy.setText(menu_text(self._step.label[:_LONGEST_LABEL]) if self._step else "")
         is_corrected = bool(checks and checks.correction)
         self._switch.setText("Use textbook" if is_corrected else "Correct")
         tip = "Use the uncorrected intervals" if is_corrected else "Correct the intervals"
         self._switch.setToolTip(tip)
         self._switch.setAccessibleName(tip)
+
+    def _take_remedy(self) -> None:
+        if self._step and self._step.edit:
+            self._session.apply(partial(self._step.edit, self._session.settings))
 
     def _switch_errors(self) -> None:
         if self._session.result.corrected:

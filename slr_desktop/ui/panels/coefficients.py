@@ -65,7 +65,10 @@ class CoefficientsPanel(QWidget):
         section, tips = line_section(line, result), coefficient_explanations(line)
         if section.table:
             header, texts = _stacked(section.table)
-            rows: list[Row] = [[Cell(t, tip=tips.get(row[0], "")) for t in row] for row in texts]
+            rows: list[Row] = [
+                [Cell(t, tip=tips[row[0]]) if row[0] in tips else Cell(t, "muted") for t in row]
+                for row in texts
+            ]
             self._table.show_rows(header, rows, steady=steady)
         rows = _quantity_rows(section)
         self._quality.show_rows([""] * len(rows[0]), rows, steady=steady)
@@ -80,7 +83,7 @@ def _stacked(table: TextTable) -> TextTable:
     header = ["", *table.header[1::2]]
     textbook = [[row[0], *row[1::2]] for row in table.rows]
     corrected = [row[::2] for row in table.rows[1:]]
-    return TextTable(header, [*textbook, ["Corrected", *[""] * len(header[1:])], *corrected])
+    return TextTable(header, [*textbook, ["Corrected", *header[1:]], *corrected])
 
 
 def _quantity_rows(section: Section) -> list[Row]:

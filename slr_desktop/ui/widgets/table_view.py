@@ -70,6 +70,9 @@ class Header(QHeaderView):
     def __init__(self, orientation: Qt.Orientation, parent: QWidget, ground: str) -> None:
         super().__init__(orientation, parent)
         self._ground = ground
+        self.setMinimumSectionSize(1)
+        if orientation == Qt.Orientation.Vertical:
+            self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
     def sizeHint(self) -> QSize:
         # Its thickness is always set outright; Qt would measure two hundred sections.
@@ -116,9 +119,6 @@ class PaintedTable(QTableView):
         self.setAccessibleName(name)
         self.setHorizontalHeader(Header(Qt.Orientation.Horizontal, self, header_ground))
         self.setVerticalHeader(Header(Qt.Orientation.Vertical, self, header_ground))
-        self.verticalHeader().setMinimumSectionSize(1)
-        self.horizontalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setFrameShape(QFrame.Shape.NoFrame)
         for corner in self.findChildren(QAbstractButton):

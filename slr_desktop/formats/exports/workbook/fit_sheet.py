@@ -138,7 +138,8 @@ def _ingredients(exported: ExportedFit) -> list[_NamedCell]:
 
 def _correction(fit: CorrectedFit) -> list[_NamedCell]:
     pivot = np.array([0.0 if fit.settings.through_origin else fit.summary.x.mean])
-    scatter = fit.correction.scatter
+    scatter, memory = fit.correction.scatter, fit.correction.memory
+    series = memory._asdict() | {"correlation": fit.correction.correlation} if memory else {}
     return [
         _NamedCell("corrected_t", f"Corrected t, {fit.error_df:,.1f} df", fit.t_critical),
         _NamedCell(
@@ -149,6 +150,10 @@ def _correction(fit: CorrectedFit) -> list[_NamedCell]:
         *(
             _NamedCell(name, f"Fitted scatter: {name}", value)
             for name, value in scatter._asdict().items()
+        ),
+        *(
+            _NamedCell(f"memory_{name}", f"Series: {name.replace('_', ' ')}", value)
+            for name, value in series.items()
         ),
     ]
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from slr_desktop.formats.exports.equations import from_cell, to_cell
+from slr_desktop.model.inference.corrected import Memory
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.settings import Weighting
 
@@ -19,26 +20,46 @@ class Formulas:
         y = self._in_cell(line)
         if "t" not in cells:
             return [y, None, None, None, None]
-        away = f"({along}-{cells['mean']})" if "mean" in cells else along
         t, own = cells["t"], self._new_variance(x, line)
+        variance = self._textbook_variance(along)
+        new = own and f"{own}+{variance}"
         if corrected and self.fit.textbook is not self.fit:
-            t = cells["corrected_t"]
-            variance = (
-                f"{cells['height_variance']}+{away}*"
-                f"(2*{cells['covariance']}+{cells['slope_variance']}*{away})"
-            )
+            t, variance = cells["corrected_t"], self._corrected_variance(along)
             size = f"{cells['level']}+{cells['rise']}*({along}-{cells['centre']})"
             own = own and f"MAX({size},{cells['floor']})^(2*{cells['power']})*{own}"
-        else:
-            variance = f"1/{cells['weight']}+" if "weight" in cells else ""
-            variance += f"{away}^2/{cells['sxx']}"
+            if "memory_last" in cells:
+                new = f"MAX({new},{own}+{self._variance_in_series(along)})"
+            else:
+                new = own and f"{own}+{variance}"
         scale = cells.get("stated") or cells["residual_se"]
         limits = [
             self._in_cell(f"{line}{sign}{t}*{scale}*SQRT({spread})") if spread else None
-            for spread in (variance, own and f"{own}+{variance}")
+            for spread in (variance, new)
             for sign in "-+"
         ]
         return [y, *limits]
+
+    def _away(self, along: str) -> str:
+        return f"({along}-{self.cells['mean']})" if "mean" in self.cells else along
+
+    def _textbook_variance(self, along: str) -> str:
+        of_height = f"1/{self.cells['weight']}+" if "weight" in self.cells else ""
+        return f"{of_height}{self._away(along)}^2/{self.cells['sxx']}"
+
+    def _corrected_variance(self, along: str) -> str:
+        cells, away = self.cells, self._away(along)
+        tilt = f"(2*{cells['covariance']}+{cells['slope_variance']}*{away})"
+        return f"{cells['height_variance']}+{away}*{tilt}"
+
+    def _variance_in_series(self, along: str) -> str:
+        """The line's part of `CorrectedFit.new_variance`."""
+        first, last, step, with_height, with_slope, correlation = (
+            self.cells[f"memory_{name}"] for name in (*Memory._fields, "correlation")
+        )
+        far = f"IF(AND({along}>={first},{along}<={last}),{last},{along})"
+        felt = f"{correlation}^(MAX({far}-{last},{first}-{far})/{step})"
+        shared = f"({with_height}+{with_slope}*ABS({self._away(far)}))"
+        return f"{self._corrected_variance(far)}-2*{felt}*{shared}"
 
     def extrapolated(self, x: str) -> str:
         return f'IF(OR({x}<{self.cells["low"]},{x}>{self.cells["high"]}),"yes","no")'

@@ -24,7 +24,6 @@ from slr_desktop.formats.reading.values.numbers import (
 )
 from slr_desktop.formats.reading.values.periods import (
     count_on,
-    is_year,
     names_months,
     number_months,
 )
@@ -32,6 +31,7 @@ from slr_desktop.model.errors import Progress
 from slr_desktop.model.numbers import DAY, counted
 from slr_desktop.model.source import Level, Note
 from slr_desktop.model.table import Column, Floats, Kind, Style
+from slr_desktop.model.variable import is_year
 
 _COLUMNS_FOR_MONTHS = 20
 OPEN_TEXTS = 100_000

@@ -11,24 +11,20 @@ from slr_desktop.formats.reading.values.cells import ColumnCells, are_evenly_spa
 from slr_desktop.model.numbers import exact
 from slr_desktop.model.source import Level
 from slr_desktop.model.table import Floats
+from slr_desktop.model.variable import YEAR_HEADING
 
-_YEAR = r"year|yr|yy|jahr"
 _CYCLES = {
     r"week|wk|woche|kw|semaine": (1, 52, "year"),
     r"month|monat|mois|mes": (1, 12, "year"),
     r"quarter|qtr|quartal": (1, 4, "year"),
     r"hour|stunde": (0, 23, "day"),
-    _YEAR: (0, 99, "century"),
+    YEAR_HEADING: (0, 99, "century"),
 }
 """By heading: the first number, the last, and what they run through."""
 _HEADING = re.compile(
     rf"(?i)(?:(?:iso|calendar|fiscal)\W?)?({'|'.join(_CYCLES)})(?:[\W_]?(?:no\.?|num|number|nr\.?))?\W*"
 )
 _MOST_ROWS_LOOKED_AT = 24
-
-
-def is_year(name: str) -> bool:
-    return re.fullmatch(f"(?i){_YEAR}", name) is not None
 
 
 def count_on(cells: ColumnCells, *, is_dated: bool) -> None:
