@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -17,11 +16,9 @@ from slr_desktop.model.preparation import Formula
 from slr_desktop.model.settings import Settings, Weighting
 from slr_desktop.model.source import Source
 from slr_desktop.model.table import Column, Kind, Table
-from slr_desktop.model.units import split_unit
 
 _COUNTED = re.compile(r"(.*?)(\d{1,2}|(?<=[ _.-])[A-La-l])\)?(\s*[(\[].*[)\]])?")
 _SAYS_REPLICATE = re.compile(r"(?<![a-z])(?:rep|replicate|repeat|trial)(?![a-z])")
-_SD = r"(?:sd?|sigma|σ|u|d|Δ|e|err(?:or)?|unc(?:ertainty)?|std ?dev|±)"
 _MOST_REPLICATES = 12
 _COMPARED_ROWS = 1000
 _AGREEMENT = 0.15
@@ -161,30 +158,6 @@ def replicate_columns(table: Table, y: int, x: int) -> list[int]:
     values = values[:, ~np.isnan(values).any(axis=0)]
     agree = values.size and values.std(axis=0).mean() < _AGREEMENT * values.mean(axis=0).std()
     return alike if agree or _SAYS_REPLICATE.search(own) else [y]
-
-
-def likely_sds(table: Table, settings: Settings) -> dict[str, Any]:
-    """The settings for x's and y's standard deviations, where headings tell and none are chosen."""
-
-    def of(index: int, letter: str) -> int | None:
-        own = re.escape(split_unit(table.names[index])[0])
-        name = rf"(?:{own}|{letter})"
-        heading = re.compile(rf"(?i){_SD}[ _(]*(?:of )?{name}\)?|{name}[ _]*{_SD}")
-        named = (i for i, each in enumerate(table.names) if heading.fullmatch(split_unit(each)[0]))
-        beside = [
-            i
-            for i in (index + 1,)
-            if i < len(table.names) and re.fullmatch(rf"(?i){_SD}\W*\d*\)?", table.names[i])
-        ]
-        found = (i for i in (*named, *beside) if i not in (settings.x, *settings.y_columns))
-        return next((i for i in found if table.columns[i].kind is Kind.NUMBER), None)
-
-    changes: dict[str, Any] = {}
-    if settings.x_sd_column is None:
-        changes["x_sd_column"] = of(settings.x, "x")
-    if settings.weighting is not Weighting.SD and (column := of(settings.y, "y")) is not None:
-        changes |= {"weighting": Weighting.SD, "weight_column": column}
-    return changes
 
 
 def places_in(new: Table, old: Table, source: Source | None) -> dict[int, int]:

@@ -7,7 +7,7 @@ from operator import ne
 
 import numpy as np
 
-from slr_desktop.formats.reading import read_cells, read_values
+from slr_desktop.formats import reading
 from slr_desktop.model.derivation import column_to_ask
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.numbers import counted
@@ -20,9 +20,9 @@ _COMPARED_ROWS = 5_000
 
 
 def with_x(table: Table, settings: Settings, text: str) -> Questions:
-    column, values, problem = column_to_ask(table, settings), [], ""
+    column, values, problem = column_to_ask(table, settings), list[float](), ""
     try:
-        values = _worked_out(text, column) or read_values(text, column).tolist()
+        values = _worked_out(text, column) or reading.read_values(text, column).tolist()
     except InputError as error:
         problem = str(error)
     typed = Typed(text, problem, settings.x, column.name) if text else Typed()
@@ -86,7 +86,7 @@ def read_number(text: str, what: str, like: Column | None = None) -> float:
     """One typed number, written as the numbers in `like` are."""
     column = Column(what, np.zeros(1))
     column.style = column.style if like is None else like.style
-    if np.isnan(value := float(read_cells([text], column).values[0])):
+    if np.isnan(value := float(reading.read_cells([text], column).values[0])):
         raise InputError(f"{what} must be a number, not “{text[:40]}”.")
     return value
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from slr_desktop.formats import columns
 from slr_desktop.formats.questions import with_x, without_readings
 from slr_desktop.formats.reading import Reading
+from slr_desktop.formats.reading.reader import Reader
 from slr_desktop.model.document import Document
 from slr_desktop.model.errors import InputError, Progress, no_progress
 from slr_desktop.model.fingerprint import fingerprint
@@ -18,9 +18,6 @@ from slr_desktop.model.read_options import ReadOptions
 from slr_desktop.model.settings import Settings
 from slr_desktop.model.source import Note, Source, open_question
 from slr_desktop.model.table import NO_ROWS, Kind, Table
-
-if TYPE_CHECKING:
-    from slr_desktop.formats.reading.reader import Reader
 
 MOST_FILES = 1_000
 

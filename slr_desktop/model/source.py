@@ -67,5 +67,9 @@ class Source:
     checksum: str = ""
     """The file's SHA-256 when it was read."""
 
+    @property
+    def can_be_read_again(self) -> bool:
+        return bool(self.name or self.pasted)
+
     def name_of(self, column: int) -> str | None:
         return self.names[column] if column < len(self.names) else None

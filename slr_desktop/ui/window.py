@@ -10,7 +10,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from slr_desktop.formats.reading import read_cells
+from slr_desktop.formats import reading
 from slr_desktop.model.errors import Progress
 from slr_desktop.model.steps import DescribeColumn, ReplaceTable
 from slr_desktop.model.table import Table
@@ -22,7 +22,7 @@ from slr_desktop.ui.comparing import Comparing
 from slr_desktop.ui.exporting import Exporter
 from slr_desktop.ui.files import Files
 from slr_desktop.ui.grid.panel import DataPanel
-from slr_desktop.ui.importing import Importer
+from slr_desktop.ui.importing import Importing
 from slr_desktop.ui.importing.drops import Drops
 from slr_desktop.ui.jobs import Worker
 from slr_desktop.ui.lab import Lab
@@ -89,7 +89,7 @@ class Window(QMainWindow):
         )
         self.files = Files(shell)
         Preparing(shell)
-        self.importer = Importer(shell, self.files.may_discard)
+        importing = Importing(shell, self.files.may_discard)
         self.exporter = Exporter(shell)
         self._add_toolbar()
         self.analysis = AnalysisTools(shell)
@@ -100,9 +100,9 @@ class Window(QMainWindow):
         bar.fill(commands)
         sides.answers_switched.connect(self._move_equation)
         self._move_equation(True)
-        self.files.table_wanted.connect(self.importer.open)
+        self.files.table_wanted.connect(importing.open)
         self.batches = Batches(shell, self.files.may_discard)
-        Drops(self, session, self.files.open, self.batches.use_with, self.importer.paste_table)
+        Drops(self, session, self.files.open, self.batches.use_with, importing.paste_table)
         self.plot.painted.connect(self._wake_soon)
         session.replaced.connect(sides.start_afresh)
         self.data.grid.cells.modelReset.connect(sides.share_out)
@@ -194,9 +194,9 @@ class Window(QMainWindow):
 
 def _load_what_edits_need(_progress: Progress) -> None:
     """Loading these would otherwise hold up the first key typed, drag made and file opened."""
-    read_cells(["1"], Table.empty().columns[0])
+    reading.read_cells(["1"], Table.empty().columns[0])
     import slr_desktop.formats.project.recovery
-    import slr_desktop.formats.reading.reader  # noqa: F401
+    import slr_desktop.ui.importing.importer  # noqa: F401
 
 
 def _column(*parts: QWidget) -> QWidget:

@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QToolBar
 
-from slr_desktop.formats.columns import likely_sds
 from slr_desktop.model.lines.methods import METHODS
+from slr_desktop.model.sd_columns import likely_sds
 from slr_desktop.model.settings import YORK, Weighting
 from slr_desktop.ui.choosing.choices import CHOICES, Choice, Option, summary
 from slr_desktop.ui.commands import Command, Commands, menu_text

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 
-from slr_desktop.formats.reading import read_cells
+from slr_desktop.formats import reading
 from slr_desktop.model import edits
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.numbers import capital, cell_text, number, value_text
@@ -346,7 +346,7 @@ class GridModel(CellModel):
 
     def _cell_of(self, text: str, column: Column) -> Column:
         if not text.startswith("=") or column.kind is Kind.TEXT:
-            return read_cells([text], column)
+            return reading.read_cells([text], column)
         from slr_desktop.model.formulas.edits import typed_value
 
         return typed_value(self.session.table, text, column)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtGui import QGuiApplication
 
-from slr_desktop.formats.reading import read_cells, split_block
+from slr_desktop.formats import reading
 from slr_desktop.model import edits
 from slr_desktop.model.errors import InputError, Progress
 from slr_desktop.model.numbers import counted, row_list
@@ -46,11 +46,11 @@ class _Target(NamedTuple):
     def read(self, texts: Sequence[str], index: int) -> Column:
         column = self.columns[index] if index < len(self.columns) else Column("", np.empty(0))
         if not self.own_decimal or column.kind is not Kind.NUMBER:
-            return read_cells(texts, column)
+            return reading.read_cells(texts, column)
         plain = [
             text.replace(self.own_decimal, ".") if text[-1:].isdigit() else text for text in texts
         ]
-        cells = read_cells(plain, replace(column, style=Style(decimal=".")))
+        cells = reading.read_cells(plain, replace(column, style=Style(decimal=".")))
         return replace(cells, style=column.style) if cells.kind is column.kind else cells
 
 
@@ -138,7 +138,7 @@ def _read(text: str, target: _Target, progress: Progress) -> _Block | None:
     rows = (
         list(csv.reader(io.StringIO(text), delimiter="\t"))
         if target.own_decimal
-        else split_block(text)
+        else reading.split_block(text)
     )
     width = max(map(len, rows), default=0)
     if not width:

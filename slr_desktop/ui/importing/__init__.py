@@ -1,5 +1,5 @@
 """Bringing a table in from a file or the clipboard."""
 
-from slr_desktop.ui.importing.importer import Importer
+from slr_desktop.ui.importing.importing import Importing
 
-__all__ = ["Importer"]
+__all__ = ["Importing"]

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QFileDialog, QMenu
 
 from slr_desktop.formats.questions import ColumnsAsked, without_readings
+from slr_desktop.formats.reading.reader import Reader
 from slr_desktop.formats.reading.typed.answers import unread_cells_again
 from slr_desktop.formats.reading.values.columns import OPEN_TEXTS
 from slr_desktop.formats.reuse import Template
@@ -24,11 +24,9 @@ from slr_desktop.model.read_options import ColumnOptions, ReadOptions, overlaid
 from slr_desktop.model.settings import Settings
 from slr_desktop.model.snapshot import Snapshot
 from slr_desktop.model.source import Choice, Level, Note, Source
-from slr_desktop.ui.commands import Command
 from slr_desktop.ui.importing import loading
 from slr_desktop.ui.importing.column_menu import fill_column_menu
-from slr_desktop.ui.importing.loading import Loaded, OpenWork, PreviewData, Request, reader_of
-from slr_desktop.ui.importing.remarks import Remarks
+from slr_desktop.ui.importing.loading import Loaded, OpenWork, PreviewData, Request
 from slr_desktop.ui.notice import Notice
 from slr_desktop.ui.session import Origin
 from slr_desktop.ui.shell import Shell
@@ -46,20 +44,11 @@ class Importer(QObject):
         self._shell, self._session = shell, shell.session
         self._may_discard = may_discard
         self._dialog: QDialog | None = None
-        shell.commands.add(
-            Command("reload", "Re&load", self._reload, "File", 2, "F5"),
-            Command("import-options", "&Import options…", self._preview, "File", 2, "Shift+F5"),
-            Command("paste-table", "Paste as &new table", self._paste, "Edit", 3, "Ctrl+Shift+V"),
-        )
-        Remarks(self._session, self._answer)
-        shell.data.table_pasted.connect(self.paste_table)
-        shell.data.column_menu_opening.connect(self._add_column_menu)
-        self._session.source_changed.connect(self._follow_source)
-        self._follow_source()
+        self._session.source_changed.connect(self._drop_unfinished)
 
     def open(self, path: Path) -> None:
         """The open work is given up only once the file has been read."""
-        self._start(Request(reader_of(path.absolute()), ReadOptions(), "Open"))
+        self._start(Request(Reader(path.absolute()), ReadOptions(), "Open"))
 
     def paste_table(self, text: str) -> None:
         session, settings = self._session, self._session.settings
@@ -76,45 +65,34 @@ class Importer(QObject):
         is_own = not session.origin.example and len(session.table)
         like = Template.of(session.table, settings) if is_own else None
         kept = replace(kept, questions=without_readings(kept.questions)) if like else kept
-        self._start(
-            Request(reader_of(text), ReadOptions(), "Paste table", settings=kept, like=like)
-        )
+        self._start(Request(Reader(text), ReadOptions(), "Paste table", settings=kept, like=like))
 
-    def _paste(self) -> None:
-        self.paste_table(QGuiApplication.clipboard().text())
-
-    def _follow_source(self) -> None:
+    def _drop_unfinished(self) -> None:
         """Whatever was under way was meant for the table that has just gone."""
-        session, commands = self._session, self._shell.commands
+        session = self._session
         if _TASK in session.tasks:
             session.tasks[_TASK][1].cancel()
         self._show_dialog(None)
         session.notify(Notice("", topic=_PASTED))
-        commands["reload"].setEnabled(bool(self._source.name))
-        commands["import-options"].setEnabled(self._can_read_again)
 
     @property
     def _source(self) -> Source:
         return self._session.settings.source or Source()
 
-    @property
-    def _can_read_again(self) -> bool:
-        return bool(self._source.name or self._source.pasted)
-
     def _again(self, verb: str, options: ReadOptions) -> Request | None:
         """None if the user would not say where the file is."""
         source = self._source
-        if not self._can_read_again:
+        if not self._source.can_be_read_again:
             raise InputError("The text that was pasted is no longer kept. Paste it again.")
         place = source.pasted or self._session.source_path or self._ask_for_file(source.name)
         earlier = OpenWork(Snapshot(self._session.document))
-        return Request(reader_of(place), options, verb, earlier) if place else None
+        return Request(Reader(place), options, verb, earlier) if place else None
 
     def _ask_for_file(self, name: str) -> Path | None:
         chosen, _ = QFileDialog.getOpenFileName(self._shell.frame, f"Where is “{name}”?", name)
         return Path(chosen) if chosen else None
 
-    def _reload(self) -> None:
+    def reload(self) -> None:
         self._read_again("Reload", self._source.options)
 
     def _read_again(self, verb: str, options: ReadOptions) -> None:
@@ -124,15 +102,15 @@ class Importer(QObject):
         except InputError as error:
             self._session.complain(str(error))
 
-    def _preview(self) -> None:
+    def preview(self) -> None:
         if request := self._again("Change import options", self._source.options):
             work, title = partial(loading.read_for_preview, request), f"Reading {request.name}"
             self._session.run_task(_TASK, title, work, self._arrive, quick=request.is_quick)
 
-    def _add_column_menu(self, menu: QMenu, index: int) -> None:
+    def add_column_menu(self, menu: QMenu, index: int) -> None:
         """Only a column that came from the source can be read in another way."""
         name = self._source.name_of(index)
-        if name is not None and self._can_read_again:
+        if name is not None and self._source.can_be_read_again:
             column, rules = self._session.table.columns[index], self._source.options.of_column(name)
             fill_column_menu(menu.addMenu("Read &as"), column, rules, self._read_column)
 
@@ -233,7 +211,7 @@ class Importer(QObject):
         if lost := earlier.lost_choices(document):
             session.complain(lost)
 
-    def _answer(self, note: Note, choice: Choice) -> None:
+    def answer(self, note: Note, choice: Choice) -> None:
         options = self._source.options.changed_by(choice.change)
         if not self._answer_in_place(note, choice, options):
             self._read_again(choice.label, options)

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from slr_desktop.formats import columns
 from slr_desktop.formats.reading import Reading
 from slr_desktop.formats.reading.limits import LimitError
 from slr_desktop.formats.reading.plan import EncodingError
+from slr_desktop.formats.reading.reader import Reader
 from slr_desktop.formats.reuse import Template, source_of
 from slr_desktop.model.document import Document
 from slr_desktop.model.errors import InputError, Progress
@@ -25,9 +25,6 @@ from slr_desktop.model.source import Source, open_question
 from slr_desktop.model.table import Table
 from slr_desktop.model.text.wording import sds_taken_off
 
-if TYPE_CHECKING:
-    from slr_desktop.formats.reading.reader import Reader
-
 SHOWN_COLUMNS = 200
 HEAD_ROWS = 1000
 _QUICK_BYTES = 200_000
@@ -35,13 +32,6 @@ _WHOLE_BYTES = 30_000_000
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 Pair = tuple[int, int]
-
-
-def reader_of(source: Path | str) -> Reader:
-    """Imported on first use, since the window starts without it."""
-    from slr_desktop.formats.reading.reader import Reader
-
-    return Reader(source)
 
 
 @dataclass(frozen=True, eq=False)
@@ -280,7 +270,7 @@ def _loaded(
     if earlier is None:
         kept = replace(kept, x=pair[0], y=pair[1], replicates=replicates)
     source = source_of(request.reader, reading, request.options, progress)
-    done = replace(request, reader=reader_of(request.source), options=source.options)
+    done = replace(request, reader=Reader(request.source), options=source.options)
     settings = replace(kept.with_columns(*pair), source=source)
     return Loaded(done, Document(table, settings), bool(edited))
 

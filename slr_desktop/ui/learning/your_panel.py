@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
-from slr_desktop.formats.reading import read_cells
+from slr_desktop.formats import reading
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.numbers import exact
 from slr_desktop.model.table import Column, Style
@@ -117,7 +117,7 @@ class YourPanel(QWidget):
         y = self._session.points.table.columns[self._session.settings.y]
         like = Column("Your line", np.ones(1), style=Style(y.style.decimal))
         try:
-            value = float(read_cells([text or "0"], like).values[0])
+            value = float(reading.read_cells([text or "0"], like).values[0])
         except InputError:
             value = math.nan
         if math.isnan(value):
