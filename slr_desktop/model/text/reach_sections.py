@@ -155,11 +155,13 @@ def shelf_life_notes(result: Result, life: ShelfLife) -> list[str]:
 
 def total_text(result: Result) -> str:
     line, per_x = result.line, result.settings.per_x
+    if line is None or (total := forecast_total(line, result.questions)) is None:
+        return ""
     if per_x:
         is_amount = per_x.combine is Combine.SUM
     else:
         is_amount = not _NO_AMOUNT.search(f"{result.y.name} {result.y.sign}".replace("_", " "))
-    if line is None or not is_amount or (total := forecast_total(line, result.questions)) is None:
+    if not is_amount:
         return ""
     y, low, high = (answer_text(line, each) for each in total)
     count = len(result.questions.x)

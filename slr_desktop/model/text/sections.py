@@ -33,15 +33,17 @@ from slr_desktop.model.text.section import Section, distinct, shortened
 from slr_desktop.model.text.wording import scale_note
 
 
-def line_section(line: Line, result: Result) -> Section:
+def coefficients_section(line: Line) -> Section:
     count = Quantity("n", "Points n", line.n, "The number of rows in the fit.", "n")
+    notes = distinct([scale_note(line), line.caveat, sd_reading(line)])
     return Section(
-        "Equation and coefficients",
-        coefficient_table(line),
-        distinct([scale_note(line), line.caveat, sd_reading(line)]),
-        equation_text(line),
-        meaning(result),
-        [*line.measures, count],
+        "Coefficients", coefficient_table(line), notes, quantities=[*line.measures, count]
+    )
+
+
+def line_section(line: Line, result: Result) -> Section:
+    return coefficients_section(line)._replace(
+        title="Equation and coefficients", headline=equation_text(line), explanation=meaning(result)
     )
 
 

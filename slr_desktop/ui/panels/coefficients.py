@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from slr_desktop.model.text.fit_tables import CORRECTED_SLOPE, TextTable, coefficient_explanations
 from slr_desktop.model.text.section import Section
-from slr_desktop.model.text.sections import line_section
+from slr_desktop.model.text.sections import coefficients_section
 from slr_desktop.ui.commands import Command, Commands
 from slr_desktop.ui.session import Session
 from slr_desktop.ui.widgets.controls import named
@@ -62,7 +62,7 @@ class CoefficientsPanel(QWidget):
                 widget.setVisible(is_shown)
         if line is None or not is_shown:
             return
-        section, tips = line_section(line, result), coefficient_explanations(line)
+        section, tips = coefficients_section(line), coefficient_explanations(line)
         if section.table:
             header, texts = _stacked(section.table)
             rows: list[Row] = [

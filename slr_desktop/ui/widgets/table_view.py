@@ -177,8 +177,10 @@ class PaintedTable(QTableView):
             return
         with QPainter(self.viewport()) as painter:
             self.paint_ground(painter, theme, rows, columns)
+            strip = self.block_rect(rows, columns)
             for column in columns:
-                strip = self.block_rect(rows, range(column, column + 1))
+                strip.moveLeft(self.columnViewportPosition(column))
+                strip.setWidth(self.columnWidth(column))
                 stale = self.rows_in(region.intersected(strip).boundingRect())
                 if stale and strip.width():
                     self.paint_column(painter, theme, column, stale)
