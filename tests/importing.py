@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QApplication, QDialog
 
 SHOPS = (
     "Shop,Region,Ads,Staff,Sales\n"
@@ -19,7 +19,7 @@ def wait(user):
     user.qtbot.waitUntil(lambda: not (dialog(user) and dialog(user).busy), timeout=60_000)
     # Closed dialogs and dismissed notices are deleted, and the focus moves.
     QTest.qWait(1)
-    front = dialog(user) or dialog(user, "drop-edits") or user.window
+    front = QApplication.activeModalWidget() or user.window
     front.activateWindow()
     user.qtbot.waitUntil(front.isActiveWindow)
 

@@ -146,7 +146,8 @@ def test_a_line_can_be_drawn_on_an_empty_plot(user):
 def test_the_keyboard_chooses_and_nudges_a_point(houses):
     houses.keys("F6", "PgDown", "PgDown", "Up", "Up", "Shift+Right")
     assert houses.session.selection.tolist() == [1]
-    assert (houses.values(0)[1], houses.values(1)[1]) == (65, 182)
+    # A step is a round number near a pixel, and the plot's width follows the system's font.
+    assert (houses.values(0)[1], houses.values(1)[1]) in [(62, 182), (65, 182)]
     assert houses.session.result.moved == 1
     houses.keys("Down", "Down", "Shift+Left")
     assert houses.session.result.moved == 0

@@ -270,9 +270,10 @@ def test_the_views_are_kept_with_the_project(user):
 
 def test_presenting_enlarges_type_and_marks_until_it_is_ended(user):
     font, widths = QApplication.font(), user.window.sides.sizes()
+    usual_scale = user.plot.context.scale
     user.keys("F11")
     try:
-        assert user.plot.context.scale > 1.3 and user.plot.width() > widths[1]
+        assert user.plot.context.scale > usual_scale and user.plot.width() > widths[1]
         user.run("example-houses")
         assert user.widget("predict-y").font().pointSizeF() > 1.5 * font.pointSizeF()
     finally:

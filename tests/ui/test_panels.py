@@ -237,7 +237,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 from slr_desktop.ui.application import prepare
 
-application = QApplication([])
+application = QApplication(["slr", "-platform", "offscreen"])  # Windows always names a scheme.
 application.setPalette(QPalette(QColor("#303030")))
 prepare(application)
 print(application.palette().base().color().name())
