@@ -24,6 +24,8 @@ _ANSWER_DIGITS = 42
 _CROWDED_ANSWER_DIGITS = 34
 _LEAST_ANSWER_DIGITS = 30
 _LEAST_DATA_DIGITS = 24
+_NARROWEST_DIGIT = 7
+"""In pixels. Margins and scroll bars do not shrink with a small font, as Windows has."""
 
 
 class _Rule(QSplitterHandle):
@@ -112,14 +114,13 @@ class Sides(RuledSplitter):
         if self._is_set_by_hand:
             return
         whole, digit = self.width(), QFontMetrics(QApplication.font()).horizontalAdvance("0")
+        digit = max(digit, _NARROWEST_DIGIT)
         least_data = _LEAST_DATA_DIGITS * digit * self._data.isVisibleTo(self)
         half = whole // 2 - 2 * self.handleWidth()
-        answers = max(
-            half - least_data, _LEAST_ANSWER_DIGITS * digit, self._scroller.minimumWidth()
-        )
+        answers = max(half - least_data, _LEAST_ANSWER_DIGITS * digit)
         beside_grid = half - self._data_width() * bool(least_data)
         wanted = min(max(beside_grid, _CROWDED_ANSWER_DIGITS * digit), _ANSWER_DIGITS * digit)
-        answers = min(answers, wanted, round(0.38 * whole))
+        answers = max(min(answers, wanted, round(0.38 * whole)), self._scroller.minimumWidth())
         answers *= self._scroller.isVisibleTo(self)
         data = max(min(self._data_width(), half - answers), least_data) * bool(least_data)
         self.setSizes([data, whole - data - answers - 2 * self.handleWidth(), answers])
