@@ -72,6 +72,7 @@ def test_six_forecasts_are_six_rows_with_corrected_intervals_until_one_click(for
     table = user.widget("coefficients")
     assert [row[0] for row in table.texts()[5:8]] == ["p", "Corrected", "Std. error"]
     assert not table.horizontalScrollBar().maximum()
+    user.run("coefficients")  # Its scroll bar could put each forecast on two lines.
     user.click("switch-errors")
     assert user.text("verdict") == "! Runs, a season"
     assert user.widget("predictions").texts()[0][-1] < rows[0][-1]

@@ -121,7 +121,7 @@ class InverseBox(QuestionBox):
         )
         notes = [problem, *flag_notes(fit, estimates), *estimate_notes(result, estimates)]
         notes.append(_shared_weight(result.questions))
-        if first.y == 0 and may_be_standard_addition(fit):
+        if len(estimates) == 1 and first.y == 0 and may_be_standard_addition(fit):
             notes.insert(0, "For a standard addition, use Fit > Where the line reaches.")
         if session.table.columns[session.settings.y].is_computed:
             notes.append("y is computed, and what you type is taken as computed already.")
