@@ -83,7 +83,7 @@ def single_edits(count, shape):
     return {key: statistics.median(each[key] for each in rounds) for key in rounds[0]}
 
 
-def _pause_and_total(window, act):
+def pause_and_total(window, act):
     """The longest that `act` keeps the window from answering, and the time until all is done."""
     start = done = time.perf_counter()
     beats = [start]
@@ -158,7 +158,7 @@ def preparing(count):
     session, results = window.session, {}
 
     def measure(name, act):
-        results[name] = _pause_and_total(window, act)
+        results[name] = pause_and_total(window, act)
         window.activateWindow()  # With no window manager, nothing does after a dialog.
         settle(window)
 
@@ -193,10 +193,10 @@ def features(count, folder):
         "test",
         "correlation",
     ):
-        results[f"open the {key} page"] = _pause_and_total(window, commands[f"page-{key}"].trigger)
+        results[f"open the {key} page"] = pause_and_total(window, commands[f"page-{key}"].trigger)
     window.drawer.open(None)
     for key in ("theil-sen", "squares", "influence", "column-cooks"):
-        results[f"switch on {key}"] = _pause_and_total(window, commands[key].trigger)
+        results[f"switch on {key}"] = pause_and_total(window, commands[key].trigger)
         commands[key].trigger()
     files = {
         "export-predictions": "predictions.csv",
@@ -209,11 +209,11 @@ def features(count, folder):
     for key, name in files.items():
         path = Path(folder, f"{count}-{name}")
         QFileDialog.getSaveFileName = lambda *_, path=path: (str(path), "")
-        results[f"write {name}"] = _pause_and_total(window, commands[key].trigger)
+        results[f"write {name}"] = pause_and_total(window, commands[key].trigger)
         assert path.exists(), name
-    results["open the project"] = _pause_and_total(window, lambda: window.files.open(path))
+    results["open the project"] = pause_and_total(window, lambda: window.files.open(path))
     table = write_csv(Path(folder, "table.csv"), count)
-    results["open a CSV"] = _pause_and_total(window, lambda: window.files.open(table))
+    results["open a CSV"] = pause_and_total(window, lambda: window.files.open(table))
     return results
 
 
@@ -222,7 +222,7 @@ def bulk_edits(count):
     grid, commands, results = window.data.grid, window.commands, {}
 
     def measure(name, act):
-        results[name] = _pause_and_total(window, act)
+        results[name] = pause_and_total(window, act)
         settle(window)
 
     def select_half():
@@ -279,7 +279,7 @@ def clear_and_undo(path):
     _open(window, path)
     window.commands["select-all"].trigger()
     return {
-        key: _pause_and_total(window, window.commands[key].trigger)[1] for key in ("clear", "undo")
+        key: pause_and_total(window, window.commands[key].trigger)[1] for key in ("clear", "undo")
     }
 
 

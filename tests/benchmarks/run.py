@@ -19,6 +19,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from file_shapes import FILE_SHAPES, write_shape
+from interfaces import FEATURES, command, write_table
 from samples import SHAPES, write_csv
 
 HERE = Path(__file__).parent
@@ -213,6 +214,26 @@ def features(folder):
         print(f"| `{options}` | {few:.0f} ms | {many:.0f} ms |")
 
 
+def interfaces(folder):
+    timed = []
+    for count in (30, MILLION):
+        table = write_table(folder / "table.csv", count)
+        window = call("interfaces", "in_window", str(table))
+        commands = {name: 1000 * seconds_of(SLR, *command(table, name)) for name in FEATURES}
+        timed.append((window, commands, call("interfaces", "in_python", count)))
+    print("\n| ms, for 30 rows and a million | window | its longest pause | `slr fit` | Python |")
+    print("|---|---|---|---|---|")
+    for name in FEATURES:
+        cells = [
+            [window[name][1] for window, _, _ in timed],
+            [timed[-1][0][name][0]],
+            [commands[name] for _, commands, _ in timed],
+            [python[name] for _, _, python in timed if name in python],
+        ]
+        texts = (" / ".join(f"{ms:,.{ms < 10:d}f}" for ms in each) for each in cells)
+        print(f"| {name} | {' | '.join(texts)} |")
+
+
 SECTIONS = {
     section.__name__: section
     for section in (
@@ -227,6 +248,7 @@ SECTIONS = {
         start,
         memory,
         features,
+        interfaces,
     )
 }
 
