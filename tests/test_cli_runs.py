@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import openpyxl
 import pytest
-from export_readers import Page
+from export_readers import Page, pdf_text
 from runs import run_document, run_text
 
 from slr_desktop.cli.command import run
@@ -171,3 +171,10 @@ def test_a_report_says_if_its_table_differs_from_the_file(slr, tmp_path, is_type
 def test_a_report_of_a_run_that_is_fitted_whole_says_so(slr, tmp_path):
     slr("w2.csv", "--export", "report.html")
     assert "only the standards should be fitted" in Page(tmp_path / "report.html").text
+
+
+def test_an_excluded_standard_is_named_and_each_page_names_its_report(slr, tmp_path, qapp):
+    slr("method.slr", "--export", "report.pdf")
+    text = pdf_text(tmp_path / "report.pdf")
+    assert "Excluded: row 5 (CAL2)." in text
+    assert text.count("Ratio against Conc · method.slr") == text.count("Page ") > 1

@@ -279,7 +279,7 @@ def test_a_short_table_is_never_split(qapp):
     for lines in range(10, 40, 4):
         below = f"{'<p>line</p>' * lines}<h2>Heading</h2><p>line</p><table>{rows}</table>"
         pdf = report_file(
-            Report("", "<h1>Title</h1>", below + "<p>end</p>" * 40, macros().style()),
+            Report("", "<h1>Title</h1>", below + "<p>end</p>" * 40, macros().style(), ""),
             figures,
             ".pdf",
         )

@@ -36,6 +36,8 @@ class Report(NamedTuple):
     below: str
     """The HTML on either side of the figure."""
     style: str
+    running_name: str
+    """Tells on each loose page which report it belongs to."""
 
     def page(self, svg: bytes) -> str:
         """A whole web page, with the figure embedded."""
@@ -89,7 +91,8 @@ def make_report(exported: ExportedFit, progress: Progress) -> Report:
         version=__version__,
     )
     progress(1.0)
-    return Report(title, above, below, macros().style())
+    name = " · ".join(filter(None, [title, one_line(exported.source)]))
+    return Report(title, above, below, macros().style(), name)
 
 
 def _conclusion(exported: ExportedFit) -> str:

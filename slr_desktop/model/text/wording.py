@@ -8,13 +8,14 @@ from slr_desktop.model.group_sums import group_name
 from slr_desktop.model.inference.shared_line import trend_of
 from slr_desktop.model.lines.line import Line
 from slr_desktop.model.lines.methods import METHODS
-from slr_desktop.model.numbers import counted, level_text, number
+from slr_desktop.model.numbers import cell_text, counted, level_text, number
 from slr_desktop.model.points import Points, Status
 from slr_desktop.model.result import Result
 from slr_desktop.model.settings import Model, Weighting
 from slr_desktop.model.table import Rows, as_rows
 from slr_desktop.model.text.preparing import preparation_notes, preparation_words
 
+_MOST_NAMED = 8
 HIDDEN = "The best line is hidden. Place your own, then reveal it."
 
 STATUS_REASONS = {
@@ -169,8 +170,19 @@ def _marked(points: Points, result: Result) -> dict[str, Rows]:
 
 def row_notes(points: Points, result: Result, most: int = 8) -> list[str]:
     marked = _marked(points, result).items()
-    notes = [f"{reason}: {points.named(rows, most)}." for reason, rows in marked]
+    notes = [f"{why}: {points.named(rows, most)}{_names(points, rows)}." for why, rows in marked]
     return notes + preparation_notes(points, most)
+
+
+def _names(points: Points, chosen: Rows) -> str:
+    """A reader of an export has no row numbers to look up, but may know the samples."""
+    settings = points.settings
+    index = settings.run.name_column if settings.run else settings.label_column
+    if index is None or settings.per_x or len(chosen) > _MOST_NAMED:
+        return ""
+    column = points.of_rows().table.columns[index]
+    names = dict.fromkeys(cell_text(column, row)[:30] for row in points.first_rows(chosen).tolist())
+    return f" ({', '.join(names)})" if all(names) else ""
 
 
 def unusable_rows(points: Points, result: Result) -> str:

@@ -96,6 +96,7 @@ def print_report(report: Report, figures: list[Figure], device: QPagedPaintDevic
 
 class _Pages:
     def __init__(self, report: Report, figure: Figure | None, paper: QSizeF) -> None:
+        self._name = report.running_name
         self._figure, self._size = figure, paper - QSizeF(0, _FOOT)
         # Laid out for one fixed resolution, the pages are the same on every screen and printer.
         self._ruler = QImage(1, 1, QImage.Format.Format_RGB32)
@@ -173,6 +174,10 @@ class _Pages:
             corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
             foot = shown.adjusted(0, 0, 0, _FOOT)
             painter.drawText(foot, corner, f"Page {index + 1} of {self.count}")
+            name = painter.fontMetrics().elidedText(
+                self._name, Qt.TextElideMode.ElideMiddle, round(0.8 * foot.width())
+            )
+            painter.drawText(foot, Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom, name)
         palette = QPalette()
         palette.setColor(QPalette.ColorRole.Text, QColor(LIGHT.ink))
         context = QAbstractTextDocumentLayout.PaintContext()

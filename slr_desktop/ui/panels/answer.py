@@ -106,9 +106,8 @@ class AnswerPanel(QWidget):
                 if not result.used and settings.formulas
                 else []
             )
-            self._unusable.show_text(
-                " ".join([unusable_rows(session.points, result), *lacks]).strip()
-            )
+            said = [unusable_rows(session.points, result), *lacks, result.data_caution]
+            self._unusable.show_text(" ".join(filter(None, said)))
             self._show_verdict(result if fit and session.awake else None, steady)
 
     def _show_evidence(self, commands: Commands) -> None:

@@ -116,9 +116,8 @@ class InverseBox(QuestionBox):
             self._present(ShapedRows(), problem or ("This needs a line first." if asked else ""))
             return
         first = estimates[0]
-        self._answer.show_text(
-            with_unit(x_text(fit, first.x, first.sample.dilution), fit.x.sign), steady=steady
-        )
+        found = with_unit(x_text(fit, first.x, first.sample.dilution), fit.x.sign)
+        self._answer.show_text("–" if first.x is None else found, steady=steady)
         notes = [problem, *flag_notes(fit, estimates), *estimate_notes(result, estimates)]
         notes.append(_shared_weight(result.questions))
         if len(estimates) == 1 and first.y == 0 and may_be_standard_addition(fit):
