@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 import numpy as np
+from numpy.typing import NDArray
 
 from slr_desktop.model.numbers import DAY
 from slr_desktop.model.table import Floats
@@ -47,6 +48,21 @@ class Season(StrEnum):
             return np.asarray((days + _THURSDAY) % 7, float)
         months = days.astype("M8[D]").astype("M8[M]").astype(np.int64) % 12
         return np.asarray(months // (12 // self.length), float)
+
+    def corners(self, dates: Floats, span: Floats) -> Floats | None:
+        """The starts of the periods that cover `span`, if such starts are what `dates` are.
+
+        Monthly figures have no value within a month, so their line runs from one to the next.
+        """
+        unit = "M8[D]" if self is Season.WEEKDAY else "M8[M]"
+
+        def periods(seconds: Floats) -> NDArray[np.datetime64]:
+            return np.rint(seconds).clip(-1e13, 1e13).astype("M8[s]").astype(unit)
+
+        if (periods(dates).astype("M8[s]").astype(float) != np.rint(dates)).any():
+            return None
+        first, last = periods(span - [0, 1])
+        return np.arange(first, last + 2).astype("M8[s]").astype(float)
 
     def name_of(self, key: int) -> str:
         if self is Season.QUARTER:

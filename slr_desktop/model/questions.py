@@ -6,6 +6,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 import numpy as np
@@ -76,9 +78,22 @@ class Questions:
         if len(self.decision_levels) > _MOST_DECISION_LEVELS:
             raise InputError(f"Give at most {_MOST_DECISION_LEVELS} decision levels.")
 
+    def characters_lost(self, was: Questions) -> int:
+        """How much of the text in the boxes was deleted or typed over."""
+        boxes = ("typed_x", "typed_samples", "typed_new")
+        return sum(_lost(getattr(was, box).text, getattr(self, box).text) for box in boxes)
+
     @cached_property
     def x(self) -> Floats:
         return np.array(self.predict_at, float)
+
+
+def _lost(old: str, new: str) -> int:
+    if new.startswith(old):
+        return 0
+    head = len(list(takewhile(bool, map(eq, old, new))))
+    tail = len(list(takewhile(bool, map(eq, reversed(old[head:]), reversed(new[head:])))))
+    return len(old) - head - tail
 
 
 def check_new_observation(new_weight: float | None, new_sd: float | None) -> None:

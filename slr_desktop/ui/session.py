@@ -103,6 +103,7 @@ class Session(QObject):
         self.tasks: dict[str, tuple[str, Worker]] = {}
         self._drag: Drag | None = None
         self._live: Result | None = None
+        self._is_deleting = False
         self._views: dict[str, tuple[Callable[[], Any], Callable[[Any], object]]] = {}
 
     @property
@@ -302,8 +303,11 @@ class Session(QObject):
         self.refitted.emit()
 
     def ask(self, name: str, questions: Questions) -> None:
-        """Keys typed one after another into one box are one undo step."""
-        self.apply(edits.change_settings(self.settings, name, questions=questions), continued=True)
+        """Keys typed into one box are one undo step. A deletion begins the next."""
+        lost = questions.characters_lost(self.settings.questions)
+        continued, self._is_deleting = not lost or (lost == 1 and self._is_deleting), lost > 0
+        edit = edits.change_settings(self.settings, name, questions=questions)
+        self.apply(edit, continued=continued)
 
     def switch_view(self, view: str, on: bool, title: str) -> None:
         name = f"{title} {'on' if on else 'off'}"

@@ -197,4 +197,4 @@ def test_a_forecast_of_a_series_allows_for_the_drift_that_it_shares(is_newest_fi
     found = line.predict(years[40:])
     assert found.new_high - found.y == pytest.approx(expected)
     is_narrower = found.new_high[0] < found.mean_high[0]
-    assert any("better known" in each for each in cautions(result)) == is_narrower
+    assert any("shares the drift" in each for each in cautions(result)) == is_narrower

@@ -13,6 +13,7 @@ FLAWED = {
     "run",
     "two-methods",
     "simpson",
+    "forecast",
     "leverage",
     "dose",
     "calibration",

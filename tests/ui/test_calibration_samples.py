@@ -134,3 +134,11 @@ def test_a_times_colon_does_not_end_a_name():
 def test_an_unclear_end_of_a_name_is_refused_with_its_cause(text, message):
     with pytest.raises(InputError, match=message):
         read_samples(text, SIGNAL)
+
+
+@pytest.mark.parametrize("key", ["Backspace", "7"])
+def test_samples_that_were_deleted_or_typed_over_come_back(user, key):
+    user.run("inverse")
+    user.type("A: 55\nB: 60")
+    user.keys("Ctrl+A", key, "Ctrl+Z")
+    assert [each.name for each in user.session.settings.questions.samples] == ["A", "B"]

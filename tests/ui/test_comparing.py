@@ -13,6 +13,7 @@ from slr_desktop.cli.command import run
 from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.formats.exports.report import make_report
 from slr_desktop.model.errors import no_progress
+from slr_desktop.model.grouping import Season
 from slr_desktop.model.settings import Settings
 from slr_desktop.model.table import Column, Kind
 
@@ -164,3 +165,14 @@ def test_one_click_beside_the_verdict_groups_the_points(user):
     user.click("verdict-remedy")
     assert user.fit.b == pytest.approx(1.98)
     assert not user.widget("verdict-remedy").isVisible()
+
+
+def test_the_forecast_example_does_as_its_hint_says(user):
+    user.run("example-forecast")
+    before = user.widget("predictions").texts()
+    user.click("Allow for the season")
+    assert user.widget("predictions").texts() != before
+    assert user.text("verdict") == "✓ All checks pass"
+    ends = user.fit.x_ends()
+    assert Season.MONTH.corners(ends, ends).tolist() == user.values(0)
+    assert Season.MONTH.corners(ends + 86_400, ends) is None

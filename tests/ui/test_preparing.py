@@ -366,3 +366,13 @@ def test_a_reciprocal_is_predicted_at_as_it_is_written(pendulum):
     assert pendulum.session.settings.questions.predict_at == (0.25, 0.5, 0)
     pendulum.type("1/0", into="predict-x")
     assert "has no value" in pendulum.text("predict-note")
+
+
+def test_a_new_column_is_brought_into_sight(user):
+    spare = {f"Another column {place}": [1, 2, 3, 4] for place in range(8)}
+    user.load(x=[1, 2, 3, 4], y=[2, 4, 6, 9], **spare)
+    user.run("formula")
+    activate(user, "formula")
+    user.type("x/2\n")
+    QTest.qWait(20)
+    assert 11 in user.grid.columns_in(user.grid.viewport().rect())

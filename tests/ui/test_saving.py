@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
 from project_samples import FIXTURES, facts, full_project, noisy_project, table_facts
@@ -283,3 +284,9 @@ raise SystemExit(app.main())
 def test_quitting_with_discard_is_silent(user_folders):
     ended = subprocess.run([sys.executable, "-c", DISCARDING], capture_output=True, timeout=60)
     assert (ended.returncode, b"Error" in ended.stderr) == (0, False)
+
+
+def test_the_question_goes_when_the_export_is_over(user):
+    user.session.run_task("export", EXPORTING, lambda _progress: time.sleep(0.3), bool)
+    assert not user.window.close()
+    assert not user.session.is_exporting

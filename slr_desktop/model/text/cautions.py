@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from slr_desktop.model.checks.checks import Checks
 
 CORRECTIONS = {Errors.HC3: "uneven spread", Errors.SERIAL: "runs"}
+NEAR_FORECASTS = (
+    "Near the data, the interval for a new point is narrower than that for the average, since "
+    "such a point shares the drift that the line has followed."
+)
 _METHODS = {Errors.HC3: "HC3", Errors.SERIAL: "AR(1)"}
 _SURPRISING = 0.025
 """In either tail of χ²."""
@@ -128,7 +132,7 @@ def _of_near_forecasts(fit: Fit | None) -> list[str]:
     last = np.array([fit.summary.x.high])
     if fit.new_variance(last, np.ones(1))[0] >= fit.height_variance(last)[0]:
         return []
-    return ["The next points drift with the last, so they are better known than the long-run line."]
+    return [NEAR_FORECASTS]
 
 
 def _sd_faults(fit: Line) -> list[str]:

@@ -8,8 +8,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from slr_desktop.model.inference.corrected import CorrectedFit
 from slr_desktop.model.inference.limits import Limits
+from slr_desktop.model.inference.shared_line import trend_of
 from slr_desktop.model.lines.line import Line
+from slr_desktop.model.numbers import share
 from slr_desktop.model.points import Points
 from slr_desktop.model.quantity import Quantity
 from slr_desktop.model.result import Result
@@ -35,9 +38,19 @@ from slr_desktop.model.text.wording import scale_note
 
 def coefficients_section(line: Line) -> Section:
     count = Quantity("n", "Points n", line.n, "The number of rows in the fit.", "n")
-    notes = distinct([scale_note(line), line.caveat, sd_reading(line)])
+    notes = distinct([scale_note(line), line.caveat, sd_reading(line), _correction_note(line)])
     return Section(
         "Coefficients", coefficient_table(line), notes, quantities=[*line.measures, count]
+    )
+
+
+def _correction_note(line: Line) -> str:
+    fit = trend_of(line)
+    if not (isinstance(fit, CorrectedFit) and fit.correction.correlation):
+        return ""
+    return (
+        f"The correction takes neighbouring errors to have a correlation of "
+        f"{share(fit.correction.correlation, 2)}, which leaves the slope {fit.slope_df:,.0f} df."
     )
 
 

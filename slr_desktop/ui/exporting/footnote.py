@@ -5,6 +5,7 @@ from typing import NamedTuple
 from slr_desktop.formats.exports.exported_fit import ExportedFit
 from slr_desktop.model.text.cautions import Tone, standing
 from slr_desktop.model.text.preparing import preparation_words
+from slr_desktop.model.text.run_sections import unpassed_verdict
 from slr_desktop.model.text.wording import model_text
 from slr_desktop.ui.exporting.figure_view import FigureView
 
@@ -23,7 +24,8 @@ def footnote_of(exported: ExportedFit, view: FigureView) -> Footnote:
     outside, notes = _outside(exported, view), exported.notes(_ROWS_NAMED)
     if view.line.shown:
         whole = [_method(exported, view), outside, *exported.cautions, *notes]
-        brief = [outside, _checks(exported)]
+        verdict = unpassed_verdict(exported.result)
+        brief = [verdict and f"{verdict}.", outside, _checks(exported)]
     else:
         whole, brief = [_without_the_best(exported), outside, *notes], [outside]
     return Footnote(" ".join(filter(None, whole)), " ".join(filter(None, brief)), outside)

@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from slr_desktop.formats.examples import Example, examples
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from slr_desktop.formats.project import Project
     from slr_desktop.ui.shell import Shell
 
+_EXPORT_POLL_MS = 100
 DATA_PATTERNS = "*.csv *.tsv *.txt *.dat *.xlsx *.xlsm *.xls *.ods *.parquet *.sav *.dta"
 
 
@@ -95,6 +97,12 @@ class Files(QObject):
         box.setDefaultButton(button.Cancel)
         box.button(button.Close).setText("&Close anyway")
         box.button(button.Cancel).setText("&Keep exporting")
+        for each in box.buttons():
+            each.setIcon(QIcon())
+        # Once it is over the question is void, and the window stays to show how it ended.
+        watch = QTimer(box, interval=_EXPORT_POLL_MS)
+        watch.timeout.connect(lambda: self._session.is_exporting or box.reject())
+        watch.start()
         answer = box.exec()
         box.deleteLater()
         return answer == button.Close

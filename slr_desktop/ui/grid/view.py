@@ -22,7 +22,7 @@ class DataGrid(SheetView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._counts = session.result.counts
-        self._fitted: tuple[int, ...] = ()
+        self._fitted: tuple[str, ...] = ()
         self.cells.modelReset.connect(self._fit_columns)
         session.replaced.connect(self._start_afresh)
         session.edited.connect(self._follow_edit)
@@ -37,7 +37,10 @@ class DataGrid(SheetView):
         self._follow_columns()
 
     def _follow_columns(self) -> None:
-        if (fitted := self.session.settings.fitted_columns) != self._fitted:
+        """By their names, since a column that is inserted before them changes their places."""
+        columns = self.session.table.columns
+        fitted = tuple(columns[index].name for index in self.session.settings.fitted_columns)
+        if fitted != self._fitted:
             self._fitted = fitted
             QTimer.singleShot(0, self, self._show_fitted)  # Once the sides have their widths.
 

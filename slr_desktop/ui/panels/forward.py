@@ -9,9 +9,11 @@ from slr_desktop.model.prediction import Predictions
 from slr_desktop.model.questions import Typed
 from slr_desktop.model.result import Result
 from slr_desktop.model.table import Kind
+from slr_desktop.model.text.cautions import NEAR_FORECASTS
 from slr_desktop.model.text.fit_tables import answer_text
 from slr_desktop.model.text.reach_sections import total_text
 from slr_desktop.model.text.wording import fitted_data
+from slr_desktop.model.variable import is_year
 from slr_desktop.ui.panels.first_answers import FirstAnswers
 from slr_desktop.ui.panels.fitted_table import ShapedRows
 from slr_desktop.ui.panels.prediction_shapes import prediction_listing
@@ -47,7 +49,9 @@ class ForwardBox(QuestionBox):
         self._given.show_text(x.name)
         self._found.show_text(y.name)
         self.input.setAccessibleName(f"{x.name} to predict {y.name} for")
-        self.input.setPlaceholderText(_PLACEHOLDERS[x.kind])
+        self.input.setPlaceholderText(
+            "2030, or next 5 years" if is_year(x.name) else _PLACEHOLDERS[x.kind]
+        )
         if text != self.input.text():
             self.input.setText(text)
             # The button follows a signal that is blocked here, so it is made anew.
@@ -106,6 +110,8 @@ def _note(fit: Line, predictions: Predictions, data: str) -> str:
         which = "this is" if len(predictions) == 1 else "those marked ! are"
         which = "all are" if outside == len(predictions) > 1 else which
         notes.append(f"Extrapolation: {which} outside {data}, which run from {low} to {high}.")
+    if len(predictions) == 1 and predictions.new_high[0] < predictions.mean_high[0]:
+        notes.append(NEAR_FORECASTS)
     lacking = np.flatnonzero(np.isnan(predictions.new_low + predictions.new_high))
     if len(lacking):
         notes.append(fit.missing_reason(predictions[int(lacking[0])]))

@@ -7,7 +7,7 @@ from slr_desktop.model.numbers import capital
 from slr_desktop.model.points import SKIPPED
 from slr_desktop.model.text.wording import row_counts
 from slr_desktop.ui.commands import Command, Commands
-from slr_desktop.ui.session import Session
+from slr_desktop.ui.session import Change, Session
 from slr_desktop.ui.widgets.controls import named, tool_button
 from slr_desktop.ui.widgets.labels import plain_label
 
@@ -42,6 +42,7 @@ class StatusBar(QStatusBar):
         session.refitted.connect(self._count)
         session.told.connect(self._tell)
         session.replaced.connect(self._told.clear)
+        session.edited.connect(self._withdraw)
         session.tasks_changed.connect(self._show_task)
         self._count()
         self._show_task()
@@ -65,6 +66,10 @@ class StatusBar(QStatusBar):
     def _tell(self, text: str) -> None:
         self._told.setText(text)
         self._fade.start()
+
+    def _withdraw(self, change: Change) -> None:
+        if change.replayed:
+            self._told.clear()
 
     def _show_task(self) -> None:
         busy = [(title, worker) for title, worker in self._session.tasks.values() if worker.busy]

@@ -19,7 +19,7 @@ from slr_desktop.model.preparation import Formula, written_name
 from slr_desktop.model.steps import ChangeSettings, Edit
 from slr_desktop.model.table import Column, as_rows
 from slr_desktop.model.units import split_unit
-from slr_desktop.ui.grid.model import shown_text
+from slr_desktop.ui.grid.model import FIRST_DATA, shown_text
 from slr_desktop.ui.preparing.formula_box import FormulaBox
 from slr_desktop.ui.shell import Shell
 from slr_desktop.ui.theme import theme_of
@@ -43,6 +43,7 @@ class FormulaDialog(EditDialog):
         """For a new column, unless that one is empty or computed."""
         super().__init__(shell.frame, shell.session, "formula", "Computed column")
         table, grid = self.session.table, shell.data.grid
+        self._grid = grid
         old = None if column is None else table.columns[column]
         self._column = column if old is not None and (old.is_empty or old.is_computed) else None
         self._row = grid.cells.order.table_row(max(grid.currentIndex().row(), 0))
@@ -135,6 +136,12 @@ class FormulaDialog(EditDialog):
         text = " ".join(text.replace("[", "").replace("]", "").split())
         wanted = text if len(text) <= _LONGEST_NAME else "Computed"
         return wanted if wanted == self._old_name else formulas.free_name(table, wanted)
+
+    def accept(self) -> None:
+        count = len(self.session.table.columns)
+        super().accept()
+        if len(self.session.table.columns) > count:
+            self._grid.go_to(max(self._grid.currentIndex().row(), 0), FIRST_DATA + count)
 
     def edit(self) -> Edit:
         rows, column, text = self.session.rows, self._column, self._text.text()

@@ -17,9 +17,11 @@ from slr_desktop.model.table import Rows
 
 _QUOTE, _LINE_FEED = ord('"'), ord("\n")
 _QUOTED = r'"[^"\s][^"]*"(?![^ \t])|""(?![^ \t])'
+_SPACED_NUMBER = r"[^ \t]*\d (?:[x×] 10[\^⁻⁰¹²³⁴-⁹]|(?:±|\+/-) [\d.])[^ \t]*"
+_NAME_AND_UNIT = r"[A-Za-z][^ \t]* [(\[][^0-9)\]][^)\]]{0,30}[)\]]"
+"""Like Time (s)."""
 _SPACED_CELL = {
-    # A name keeps the bracketed unit that follows it: Time (s).
-    BLANKS: rf"{_QUOTED}|[A-Za-z][^ \t]* [(\[][^0-9)\]][^)\]]{{0,30}}[)\]]|[^ \t]+",
+    BLANKS: rf"{_QUOTED}|{_NAME_AND_UNIT}|{_SPACED_NUMBER}|[^ \t]+",
     WIDE_BLANKS: rf"{_QUOTED}|[^ \t]+(?: [^ \t]+)*",
 }
 _FLAGGED = rf"[^ \t]*\d (?:{FOOTNOTE}|{FOOTNOTE_LETTERS})(?![^ \t])"

@@ -20,6 +20,7 @@ from slr_desktop.formats.reading.structure.outline import SheetRow
 from slr_desktop.model.table import Floats, Mask, Rows
 
 LONGEST_FOOT = 20
+_RAREST_BORNE = 0.05
 _ROUNDING = 0.005
 """A printed total is often that of the figures before they were rounded."""
 
@@ -52,6 +53,10 @@ class Labels:
         # One Average in many may equal the mean of its neighbours by chance. Most do not.
         uses = np.bincount(ids)[ids]
         is_confirmed = 2 * np.bincount(ids, is_borne)[ids] > uses
+        # Nor is a remark with such a word borne out, if hardly any of its like are.
+        is_loose = ~self._is_exact
+        if is_borne[is_loose].sum() < _RAREST_BORNE * is_loose.sum():
+            is_confirmed &= self._is_exact
         is_late = places >= max(len(rows) - LONGEST_FOOT, 1, *places[is_confirmed][-1:])
         is_head = np.where(is_confirmed, is_closing, uses == 1)
         self.heads = places[self._is_exact & is_late & is_head]

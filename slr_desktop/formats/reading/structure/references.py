@@ -19,9 +19,11 @@ _FULL_MARKS = (
     rf"(?:total )?{_MARKS} (?:possible|available)|(?:max\.?|maximum|possible|full) {_MARKS}"
     r"|out of|possible|maximalpunktzahl|barème"
 )
-_HIGHEST = rf"(?:class )?(?:max|maximum|highest)(?: {_MARKS})?"
-_LOWEST = rf"(?:class )?(?:min|minimum|lowest)(?: {_MARKS})?"
+_HIGHEST = rf"(?:class )?(?:max|maximum|high|highest)(?: {_MARKS})?"
+_LOWEST = rf"(?:class )?(?:min|minimum|low|lowest)(?: {_MARKS})?"
+_MAY_BE_FULL = rf"max|maximum|total {_MARKS}"
 _WEIGHT = r"weight(?:s|ing|age)?|gewichtung"
+_ANY = f"{_FULL_MARKS}|{_MAY_BE_FULL}|{_HIGHEST}|{_LOWEST}|{_WEIGHT}"
 
 
 def reference_rows(layout: Layout, rows: Rows) -> Iterator[tuple[int, str, Level | None]]:
@@ -31,10 +33,7 @@ def reference_rows(layout: Layout, rows: Rows) -> Iterator[tuple[int, str, Level
     labels = {
         place: label
         for place in sorted(ends)
-        if outline.words[rows[place]]
-        and _is(
-            f"{_FULL_MARKS}|{_HIGHEST}|{_LOWEST}|{_WEIGHT}", label := _label(layout, rows[place])
-        )
+        if outline.words[rows[place]] and _is(_ANY, label := _label(layout, rows[place]))
     }
     if not labels or count - len(labels) < _FEWEST_OTHERS:
         return
@@ -47,13 +46,21 @@ def reference_rows(layout: Layout, rows: Rows) -> Iterator[tuple[int, str, Level
         is_extreme = (_is(_HIGHEST, label) and (own == high).all()) or (
             _is(_LOWEST, label) and (own == low).all()
         )
+        # Ratings run from Lowest at the head to Highest at the foot, and may tie.
+        is_doubtful = _is("max|min|high|low", label) or any(
+            at < _AT_THE_HEAD and _is(f"{_HIGHEST}|{_LOWEST}", each) for at, each in labels.items()
+        )
         if _is(_FULL_MARKS, label):
             yield place, label, None
-        elif is_extreme and len(own) > 1:
-            yield place, label, Level.QUESTION if _is("max|min", label) else None
-        elif _is("maximum", label) and (own >= high).all():
-            yield place, label, Level.REMARK
-        elif _is(_WEIGHT, label) and np.isclose(own.sum(), [1, 100]).any():
+        elif len(own) < 2:
+            continue
+        elif is_extreme:
+            yield place, label, Level.QUESTION if is_doubtful else None
+        elif _is(_MAY_BE_FULL, label) and (own >= high).all() and not (own % 5).any():
+            # A total at the foot may be a true sum, which its numbers then bear out.
+            if place < _AT_THE_HEAD or not _is("total.*", label):
+                yield place, label, Level.QUESTION
+        elif _is(_WEIGHT, label) and (np.isclose(own.sum(), 100) or (own.sum() <= 1 < low.min())):
             yield place, label, Level.QUESTION
 
 

@@ -77,7 +77,9 @@ def _findings(layout: Layout, rows: Rows) -> Iterator[_Finding]:
                 if finding.level is not Level.REMARK:
                     rows = np.setdiff1d(rows, finding.rows, assume_unique=True)
     has_gap = layout.outline.blank[rows[-_LONGEST_UNLABELLED_FOOT:] - 1].any()
-    if len(rows) > 3 and (has_gap or len(rows) <= _MOST_SUMMED_UNASKED):
+    if len(rows) > 3 and (
+        has_gap or layout.outline.labelled[rows[-1]] or len(rows) <= _MOST_SUMMED_UNASKED
+    ):
         yield from _unlabelled(layout, rows, has_summary=len(rows) < count)
 
 
@@ -166,6 +168,8 @@ def _unlabelled(layout: Layout, rows: Rows, has_summary: bool) -> Iterator[_Find
             reason = f"{_whose(foot)} {reason}"
             if is_apart:
                 yield _Finding(foot, f"{reason}, past a blank row")
+            elif names == ["sum"] and is_summary(label := label_of(outline.line(int(foot[0])))):
+                yield _by_label(foot, label, None)
             elif len(foot) > 1 or (names == ["mean"] and has_more_decimals(columns)):
                 yield _Finding(foot, reason, Level.QUESTION)
             elif names == ["sum"]:

@@ -28,6 +28,11 @@ def number_items(text: str, like: Column, sizes: Sizes) -> list[str]:
         whole, parts = int(item.replace(",", "")), map(int, item.split(","))
         if item.count(",") > 1 and sizes.favour(whole, *parts, by=LIKELIER):
             return items
+    # Among years, 2025,2030 is two of them.
+    if re.fullmatch(r"[1-9]\d{3,},[1-9]\d{3,}", item) and decimal != ",":
+        pair = list(map(int, item.split(",")))
+        if sizes.miss(*pair) <= 2:
+            return item.split(",")
     if could_be_list(amount_of(item, like).number, decimal):
         number = item.replace(",", "." if item.count(",") == 1 else "")
         raise InputError(

@@ -31,7 +31,6 @@ from slr_desktop.model.errors import Progress
 from slr_desktop.model.numbers import DAY, counted
 from slr_desktop.model.source import Level, Note
 from slr_desktop.model.table import Column, Floats, Kind, Style
-from slr_desktop.model.variable import is_year
 
 _COLUMNS_FOR_MONTHS = 20
 OPEN_TEXTS = 100_000
@@ -51,7 +50,7 @@ def read_columns(
             orders[cells] = Orders(cells)
         verdict = orders[cells].verdict if kind is Kind.DATE else cells.census.marks
         neighbours.add(verdict.shown or "" if kind is not Kind.TEXT else "")
-    is_dated, years = Kind.DATE in kinds, [each for each in columns if is_year(each.name)][:2]
+    table = list[Column]()
     texts = text_columns([c for c, kind in zip(columns, kinds, strict=True) if kind is Kind.TEXT])
     for index, (cells, kind) in enumerate(zip(columns, kinds, strict=True)):
         progress(index / len(columns))
@@ -68,12 +67,17 @@ def read_columns(
             else:
                 style = read_numbers(cells, neighbours, separator)
             kind, style = _turned_into(cells, kind, cells.wanted) or (kind, style)
-            if kind is Kind.NUMBER:
-                count_on(cells, is_dated=is_dated or any(each is not cells for each in years))
             column = Column(cells.name, cells.values, kind, style)
             _account_for_gaps(cells, column)
         if cells.census.dittos:
             _repeat_dittos(cells, column)
+        table.append(column)
+    # Whether periods run on depends on the columns beside them.
+    for cells, column in zip(columns, table, strict=True):
+        if column.kind is Kind.NUMBER and not cells.is_open:
+            count_on(cells, table, are_months=cells in months)
+            if cells.is_open:
+                column.unreadable = unread_texts(cells, column.values, OPEN_TEXTS)
         yield column, cells.notes
 
 
