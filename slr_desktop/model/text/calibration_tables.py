@@ -25,6 +25,16 @@ _MOST_NAMED = 5
 _LONGEST_NAME = 20
 _MOST_READINGS = 6
 _LONGEST_READING = 10
+_BRIEF_FLAGS = {
+    Flag.DISCORDANT: "disagree",
+    Flag.BELOW_RANGE: "< standards",
+    Flag.ABOVE_RANGE: "> standards",
+    Flag.EARLIER: "earlier",
+    Flag.LATER: "later",
+    Flag.BELOW_DECISION: "< decision",
+    Flag.BELOW_DETECTION: "< detection",
+    Flag.BELOW_QUANTIFICATION: "< quantification",
+}
 WEIGHTS_NOTE = (
     "The sum of the errors in percent, without their signs, with each line fitted to the "
     "standards above zero. Less is better."
@@ -47,7 +57,11 @@ def x_text(fit: Line, value: float | None, dilution: float = 1.0) -> str:
     return grouped(fit.x, fit.x.rounded_text(value, step, digits=4, padded=True))
 
 
-def estimate_table(result: Result, *, with_errors: bool = True) -> LazyTable:
+def brief_flag(flag: Flag) -> str:
+    return _BRIEF_FLAGS.get(flag, flag)
+
+
+def estimate_table(result: Result, *, is_brief: bool = False) -> LazyTable:
     """Names, replicates and dilutions have a column only where a sample has them."""
     fit, samples = result.line, result.samples
     assert fit is not None
@@ -65,9 +79,9 @@ def estimate_table(result: Result, *, with_errors: bool = True) -> LazyTable:
     columns.append((fit.x.name, lambda each: x_text(fit, each.x, each.sample.dilution)))
     if not fit.no_reading_intervals:
         columns.append((f"Interval ({interval_level(fit)})", partial(interval_text, fit)))
-        if with_errors:
+        if not is_brief:
             columns.append((f"Std. error{unit}", lambda each: number(each.se, 3, padded=True)))
-    columns.append(("", lambda each: ", ".join(each.flags)))
+    columns.append(("", lambda each: ", ".join(map(brief_flag if is_brief else str, each.flags))))
     in_sheet = result.sheet.samples if result.sheet else ()
 
     def entry(place: int) -> Entry:

@@ -59,7 +59,7 @@ def page_view(key: str, result: Result, points: Points, *, steady: bool) -> Page
             ]
             if verdict := run_sections.unpassed_verdict(result):
                 notes.insert(0, f"{verdict}.")
-            return PageView(tables.estimate_table(result, with_errors=False), note=" ".join(notes))
+            return PageView(tables.estimate_table(result, is_brief=True), note=" ".join(notes))
         case "standards" | "controls":
             return PageView(run_sections.levels_table(result, of_controls=key == "controls"))
         case "verdict":

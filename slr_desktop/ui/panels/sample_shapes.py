@@ -12,6 +12,7 @@ from slr_desktop.model.numbers import exact, level_text, number
 from slr_desktop.model.questions import Sample
 from slr_desktop.model.table import Kind
 from slr_desktop.model.text.calibration_tables import (
+    brief_flag,
     percent_text,
     readings_text,
     sample_noun,
@@ -21,17 +22,6 @@ from slr_desktop.ui.panels.fitted_table import Shape, ShapedRows
 from slr_desktop.ui.panels.prediction_shapes import aside, joined, stacked
 from slr_desktop.ui.widgets.table_view import Cell
 from slr_desktop.ui.widgets.text_table import Row
-
-_BRIEF = {
-    Flag.DISCORDANT: "disagree",
-    Flag.BELOW_RANGE: "< standards",
-    Flag.ABOVE_RANGE: "> standards",
-    Flag.EARLIER: "earlier",
-    Flag.LATER: "later",
-    Flag.BELOW_DECISION: "< decision",
-    Flag.BELOW_DETECTION: "< detection",
-    Flag.BELOW_QUANTIFICATION: "< quantification",
-}
 
 
 class _SampleCells(NamedTuple):
@@ -111,13 +101,13 @@ def sample_listing(fit: Line, estimates: Sequence[Estimate], colour: str) -> Sha
                 aside(details),
                 x,
                 *ends,
-                Cell(", ".join(_BRIEF.get(flag, flag) for flag in flags), "warning"),
+                Cell(", ".join(map(brief_flag, flags)), "warning"),
             ]
         ]
 
     def two_lines_flagged(index: int) -> list[Row]:
         first, second = two_lines(index)
-        flags = [*(_BRIEF.get(flag, flag) for flag in texts(index).flags), "", ""]
+        flags = [*map(brief_flag, texts(index).flags), "", ""]
         return [[*first, Cell(flags[0], "warning")], [*second, Cell(flags[1], "warning")]]
 
     def two_lines(index: int) -> list[Row]:
