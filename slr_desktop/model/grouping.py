@@ -49,10 +49,11 @@ class Season(StrEnum):
         months = days.astype("M8[D]").astype("M8[M]").astype(np.int64) % 12
         return np.asarray(months // (12 // self.length), float)
 
-    def corners(self, dates: Floats, span: Floats) -> Floats | None:
+    def corners(self, dates: Floats, span: Floats, most: float) -> Floats | None:
         """The starts of the periods that cover `span`, if such starts are what `dates` are.
 
         Monthly figures have no value within a month, so their line runs from one to the next.
+        None too if they are more than `most`.
         """
         unit = "M8[D]" if self is Season.WEEKDAY else "M8[M]"
 
@@ -62,6 +63,8 @@ class Season(StrEnum):
         if (periods(dates).astype("M8[s]").astype(float) != np.rint(dates)).any():
             return None
         first, last = periods(span - [0, 1])
+        if (last - first).astype(int) > most:
+            return None
         return np.arange(first, last + 2).astype("M8[s]").astype(float)
 
     def name_of(self, key: int) -> str:

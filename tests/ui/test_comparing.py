@@ -174,5 +174,6 @@ def test_the_forecast_example_does_as_its_hint_says(user):
     assert user.widget("predictions").texts() != before
     assert user.text("verdict") == "✓ All checks pass"
     ends = user.fit.x_ends()
-    assert Season.MONTH.corners(ends, ends).tolist() == user.values(0)
-    assert Season.MONTH.corners(ends + 86_400, ends) is None
+    assert Season.MONTH.corners(ends, ends, 600).tolist() == user.values(0)
+    assert Season.MONTH.corners(ends + 86_400, ends, 600) is None
+    assert Season.WEEKDAY.corners(ends, ends * [-1e9, 1e9], 600) is None

@@ -376,3 +376,12 @@ def test_a_new_column_is_brought_into_sight(user):
     user.type("x/2\n")
     QTest.qWait(20)
     assert 11 in user.grid.columns_in(user.grid.viewport().rect())
+
+
+def test_a_menu_that_was_opened_for_another_table_computes_nothing(assay):
+    menu = assay.window.commands.menus["From y"]
+    menu.aboutToShow.emit()
+    assay.load(x=[1, 2, 3], y=[2, 4, 7])
+    from_menu(menu, "Square")
+    assert assay.session.table.names == ["x", "y"]
+    assert "has changed since this menu was opened" in assay.window.notices.text()

@@ -68,8 +68,8 @@ def _is_straight(fit: Line, context: PaintContext) -> bool:
 
 def _across(fit: Line, context: PaintContext, ends: Sequence[float]) -> Floats:
     if season := fit.settings.season:
-        corners = season.corners(fit.x_ends(), context.frame.x.values(np.array(ends)))
-        if corners is not None and len(corners) < ends[1] - ends[0]:
+        span = context.frame.x.values(np.array(ends))
+        if (corners := season.corners(fit.x_ends(), span, context.frame.x.length)) is not None:
             return context.frame.x.drawable(corners)
         return np.linspace(ends[0], ends[1], int(ends[1] - ends[0]) + 2)  # It goes in steps.
     return np.linspace(

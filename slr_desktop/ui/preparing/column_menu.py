@@ -5,8 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
+from slr_desktop.model.errors import InputError
 from slr_desktop.model.formulas.edits import Recipe, put_in_place_of, ratio_recipes, usual_recipes
 from slr_desktop.model.preparation import written_name
+from slr_desktop.model.snapshot import Snapshot
+from slr_desktop.model.steps import Edit
 from slr_desktop.model.table import Kind
 from slr_desktop.ui.commands import menu_text
 from slr_desktop.ui.session import Session
@@ -30,12 +33,17 @@ def list_recipes(menu: QMenu, session: Session, index: int, open_formula: OpenFo
     column = table.columns[index]
     columns = settings.y_columns if index in settings.y_columns else (index,)
 
+    listed_for = Snapshot(session.document)
+
+    def edit_by(recipes: Sequence[Recipe]) -> Edit:
+        # A file that was under way may have arrived while the menu was open.
+        if listed_for.document is not session.document or not listed_for.is_current:
+            raise InputError("The table has changed since this menu was opened. Choose again.")
+        return put_in_place_of(session.rows, columns, recipes)
+
     def compute_by(recipes: Sequence[Recipe]) -> None:
         is_fitted = index in (settings.x, *settings.y_columns)
-        if (
-            session.apply(partial(put_in_place_of, session.rows, columns, recipes))
-            and not is_fitted
-        ):
+        if session.apply(partial(edit_by, recipes)) and not is_fitted:
             session.told.emit("The new column is in the table. Choose it as x or y to fit it.")
 
     def offer(within: QMenu, title: str, recipes: Sequence[Recipe]) -> None:

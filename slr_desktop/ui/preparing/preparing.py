@@ -106,6 +106,8 @@ class Preparing(QObject):
     def _list_recipes(self, menu: QMenu, role: str) -> None:
         from slr_desktop.ui.preparing.column_menu import list_recipes
 
+        for submenu in menu.findChildren(QMenu):
+            submenu.deleteLater()
         menu.clear()
         list_recipes(menu, self._session, getattr(self._session.settings, role), self._open_formula)
 
