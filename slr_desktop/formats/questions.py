@@ -16,6 +16,7 @@ from slr_desktop.model.settings import Settings, Weighting
 from slr_desktop.model.table import Column, Floats, Kind, Table
 
 _MOST_FAULTS = 3
+_MOST_FORMULAS = 200
 _COMPARED_ROWS = 5_000
 
 
@@ -35,7 +36,9 @@ def _worked_out(text: str, column: Column) -> list[float]:
         return []
     from slr_desktop.model.formulas.edits import typed_value
 
-    formulas = (each.strip().removeprefix("=") for each in re.split(r";|, ", text) if each.strip())
+    formulas = [each.strip().removeprefix("=") for each in re.split(r";|, ", text) if each.strip()]
+    if len(formulas) > _MOST_FORMULAS:
+        raise InputError(f"At most {_MOST_FORMULAS} values can be worked out here.")
     return [float(typed_value(Table.empty(), each, column).values[0]) for each in formulas]
 
 

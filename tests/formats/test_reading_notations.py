@@ -34,7 +34,9 @@ def test_a_gradebooks_other_rows_are_no_students(above, below):
     assert not questions(reading)
 
 
-@pytest.mark.parametrize("row", ["Max,19,95", "Min,11,58", "Highest,25,99", "Weight,70,64"])
+@pytest.mark.parametrize(
+    "row", ["Max,19,95", "Min,11,58", "Highest,25,99", "Possible,11,58", "Weight,70,64"]
+)
 def test_a_name_that_the_numbers_do_not_bear_out_stays(row):
     reading = gradebook(below=[row])
     assert len(reading.table) == 6
@@ -182,3 +184,8 @@ def test_among_many_remarks_only_the_grand_total_is_a_summary():
 def test_two_years_parted_by_a_comma_are_two():
     years = Column("Year", np.arange(2000.0, 2025))
     assert read_values("2025,2030", years).tolist() == [2025, 2030]
+
+
+def test_doses_called_low_and_high_are_data():
+    reading = read_text("Dose,x,y\nLow,1,2\nLow,1,2\nMid,2,3\nMid,2,5\nMid,2,4\nHigh,3,5\nHigh,3,5")
+    assert (len(reading.table), said(reading)) == (7, "")

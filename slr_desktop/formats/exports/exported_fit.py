@@ -69,9 +69,7 @@ class ExportedFit:
         if asked.samples and asked.typed_samples.problem:
             remarks.insert(0, f"Samples: {asked.typed_samples.problem}")
         if self._is_traced and self._is_edited:
-            remarks.insert(
-                0, "The table was edited after the file was read, so it differs from it."
-            )
+            remarks.insert(0, "The table was edited after the file was read.")
         return remarks
 
     @cached_property

@@ -17,11 +17,11 @@ _AT_THE_HEAD, _AT_THE_FOOT, _FEWEST_OTHERS = 3, 5, 3
 _MARKS = r"(?:points?|pts|marks?|scores?|grades?)"
 _FULL_MARKS = (
     rf"(?:total )?{_MARKS} (?:possible|available)|(?:max\.?|maximum|possible|full) {_MARKS}"
-    r"|out of|possible|maximalpunktzahl|barème"
+    r"|out of|maximalpunktzahl|barème"
 )
 _HIGHEST = rf"(?:class )?(?:max|maximum|high|highest)(?: {_MARKS})?"
 _LOWEST = rf"(?:class )?(?:min|minimum|low|lowest)(?: {_MARKS})?"
-_MAY_BE_FULL = rf"max|maximum|total {_MARKS}"
+_MAY_BE_FULL = rf"max|maximum|possible|total {_MARKS}"
 _WEIGHT = r"weight(?:s|ing|age)?|gewichtung"
 _ANY = f"{_FULL_MARKS}|{_MAY_BE_FULL}|{_HIGHEST}|{_LOWEST}|{_WEIGHT}"
 
@@ -35,6 +35,8 @@ def reference_rows(layout: Layout, rows: Rows) -> Iterator[tuple[int, str, Level
         for place in sorted(ends)
         if outline.words[rows[place]] and _is(_ANY, label := _label(layout, rows[place]))
     }
+    # A label that recurs is a category, such as a High dose.
+    labels = {at: each for at, each in labels.items() if list(labels.values()).count(each) == 1}
     if not labels or count - len(labels) < _FEWEST_OTHERS:
         return
     columns = amounts(layout, rows)
