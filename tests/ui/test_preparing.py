@@ -1,6 +1,8 @@
 """Formulas, replicates, filters, ranges and totals, from the raw file to the line."""
 
+import gc
 import threading
+import weakref
 
 import numpy as np
 import pytest
@@ -385,3 +387,11 @@ def test_a_menu_that_was_opened_for_another_table_computes_nothing(assay):
     from_menu(menu, "Square")
     assert assay.session.table.names == ["x", "y"]
     assert "has changed since this menu was opened" in assay.window.notices.text()
+
+
+def test_a_closed_menu_keeps_no_table_in_memory(pendulum):
+    pendulum.window.commands.menus["From y"].aboutToShow.emit()
+    column = weakref.ref(pendulum.session.table.columns[1].values)
+    pendulum.load(x=[1, 2, 3], y=[2, 4, 7])
+    gc.collect()
+    assert column() is None

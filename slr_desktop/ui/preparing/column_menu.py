@@ -1,5 +1,6 @@
 """What can be computed from a column, as its heading and the + above the table offer it."""
 
+import weakref
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -8,7 +9,6 @@ from PySide6.QtWidgets import QMenu
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.formulas.edits import Recipe, put_in_place_of, ratio_recipes, usual_recipes
 from slr_desktop.model.preparation import written_name
-from slr_desktop.model.snapshot import Snapshot
 from slr_desktop.model.steps import Edit
 from slr_desktop.model.table import Kind
 from slr_desktop.ui.commands import menu_text
@@ -32,12 +32,12 @@ def list_recipes(menu: QMenu, session: Session, index: int, open_formula: OpenFo
     table, settings = session.table, session.settings
     column = table.columns[index]
     columns = settings.y_columns if index in settings.y_columns else (index,)
-
-    listed_for = Snapshot(session.document)
+    # Weakly, or a closed menu would keep a large table in memory.
+    document, revision = weakref.ref(session.document), session.document.revision
 
     def edit_by(recipes: Sequence[Recipe]) -> Edit:
         # A file that was under way may have arrived while the menu was open.
-        if listed_for.document is not session.document or not listed_for.is_current:
+        if document() is not session.document or revision != session.document.revision:
             raise InputError("The table has changed since this menu was opened. Choose again.")
         return put_in_place_of(session.rows, columns, recipes)
 
