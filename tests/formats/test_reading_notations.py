@@ -22,7 +22,8 @@ def gradebook(above=(), below=()):
     [
         (["    Points Possible,20,100"], []),
         (["Out of,20,100"], ["Class avg,13.8,69.2"]),
-        ([], ["Max points,20,100"]),
+        ([], ["Max\u00a0points,20,100"]),
+        ([], ["Grand\u00a0total,69,346"]),
         ([], ["Highest,19,93", "Lowest,9,50"]),
         ([], ["Average,13.8,69.2", "Maximum,19,93", "Minimum,9,50"]),
     ],

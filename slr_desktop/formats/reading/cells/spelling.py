@@ -105,13 +105,13 @@ def unit_key(unit: str) -> str:
     return unit.rstrip(".").removesuffix("s") if len(unit) > 2 else unit
 
 
-def _bare_label(label: str) -> str:
-    """Without the arrow of “<- mean”."""
-    return label.strip("<-=>←→ ")
+def bare_label(label: str) -> str:
+    """Without the arrow of “<- mean”, and with plain spaces."""
+    return " ".join(label.split()).strip("<-=>←→ ")
 
 
 def is_summary(label: str) -> bool:
-    return re.fullmatch(SUMMARY, _bare_label(label), re.IGNORECASE) is not None
+    return re.fullmatch(SUMMARY, bare_label(label), re.IGNORECASE) is not None
 
 
 def is_mean(label: str) -> bool:
@@ -120,12 +120,12 @@ def is_mean(label: str) -> bool:
 
 def may_be_summary(label: str) -> bool:
     """True also of labels like Max, which are names unless a Total or Mean stands beside them."""
-    return is_summary(label) or re.fullmatch(_LESSER_SUMMARY, _bare_label(label)) is not None
+    return is_summary(label) or re.fullmatch(_LESSER_SUMMARY, bare_label(label)) is not None
 
 
 def may_follow_summary(label: str) -> bool:
     """True also of SD or R2, which name a state or a run unless they come after a Mean."""
-    return may_be_summary(label) or re.fullmatch(_LATER_SUMMARY, _bare_label(label)) is not None
+    return may_be_summary(label) or re.fullmatch(_LATER_SUMMARY, bare_label(label)) is not None
 
 
 def is_year_run(texts: Sequence[str]) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from slr_desktop.formats.reading.cells.spelling import bare_label
 from slr_desktop.formats.reading.structure.amounts import amounts
 from slr_desktop.formats.reading.structure.labels import label_of
 from slr_desktop.formats.reading.structure.layout import Layout
@@ -67,7 +68,7 @@ def reference_rows(layout: Layout, rows: Rows) -> Iterator[tuple[int, str, Level
 
 
 def _label(layout: Layout, row: int) -> str:
-    return label_of(layout.outline.line(int(row)))
+    return bare_label(label_of(layout.outline.line(int(row))))
 
 
 def _is(pattern: str, label: str) -> bool:
