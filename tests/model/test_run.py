@@ -292,3 +292,10 @@ def test_weights_gain_nothing_by_dropping_the_standards_at_zero():
         return summed_errors(document.points, document.result.fit)
 
     assert compared([0, *X], [0.4, *Y]) == pytest.approx(compared(X, Y))
+
+
+def test_the_types_of_a_run_are_not_offered_as_groups():
+    text = run_text(off=[(place, 1.5) for place in range(16, 22)])
+    assert run_document(text, run=None).checked_result().checks.hidden_group is None
+    unnamed = run_document(text.replace("QC,", "Late,"), run=None)
+    assert unnamed.checked_result().checks.hidden_group.is_found

@@ -21,8 +21,9 @@ from slr_desktop.model.inference.groups import FTest, Groups
 from slr_desktop.model.lines.line import Given
 from slr_desktop.model.numbers import DAY, p_text, percent
 from slr_desktop.model.points import Points
+from slr_desktop.model.run_options import RowRole, role_called
 from slr_desktop.model.summary import merge_all
-from slr_desktop.model.table import Kind, Table
+from slr_desktop.model.table import Column, Kind, Table
 
 TITLE = "Hidden groups"
 _ALARM = 0.004
@@ -163,11 +164,18 @@ def _groupings(sums: Sums, points: Points) -> Iterator[tuple[int, Groups]]:
         index for index in range(len(points.table.columns)) if index not in settings.used_columns
     )
     for index in islice(spare, _MOST_COLUMNS):
-        if 1 < len(np.unique(points.table.columns[index].values)) <= most:
+        column = points.table.columns[index]
+        if 1 < len(np.unique(column.values)) <= most and not _marks_a_run(column):
             groups = _grouped(sums, points, group_column=index)
             # A column that only names the levels of x has no lines to offer.
             if sum(each.x.span > 0 for each in groups.sums.values()) > 1:
                 yield index, groups
+
+
+def _marks_a_run(column: Column) -> bool:
+    """Standards and controls call for a calibration run, and not for a line each."""
+    roles = set(map(role_called, column.labels[:_MOST_GROUPS]))
+    return {RowRole.STANDARD, RowRole.CONTROL, RowRole.UNKNOWN} <= roles
 
 
 def _grouped(
