@@ -237,3 +237,9 @@ def test_every_menu_path_in_an_examples_hint_exists(user):
     for example in json.loads(resource("examples.json").read_text(encoding="utf-8")):
         if named := re.search(r"\w+ > .*", example["hint"]):
             assert named[0].startswith(tuple(real)), example["hint"]
+
+
+def test_no_menu_gives_one_access_key_to_two_entries(user):
+    for menu in user.window.commands.menus.values():
+        keys = re.findall(r"&(\w)", " ".join(each.text() for each in menu.actions()).lower())
+        assert len(keys) == len(set(keys)), menu.title()

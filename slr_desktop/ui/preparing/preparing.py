@@ -31,7 +31,7 @@ class Preparing(QObject):
         self._shell, self._session = shell, shell.session
         self._built: Strip | None = None
         self._offered_for: object = None
-        for role, title in (("x", "&Compute from x"), ("y", "Co&mpute from y")):
+        for role, title in (("x", "Compu&te from x"), ("y", "Co&mpute from y")):
             menu = shell.commands.add_menu(f"From {role}", title, "Roles", 0)
             menu.aboutToShow.connect(partial(self._list_recipes, menu, role))
         shell.commands.add(
