@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 from slr_desktop.model.table import Column, Kind
+from slr_desktop.model.text.fit_tables import prediction_texts
 from slr_desktop.model.units import ungrouped
 
 DAY = 86_400
@@ -121,3 +122,14 @@ def test_the_list_tab_comes_with_a_list(user):
     assert not user.widget("tab-list").isVisible()
     user.type("1 2", into="predict-x")
     assert user.widget("tab-list").isVisible()
+
+
+def test_large_forecasts_keep_their_intervals_beside_a_wide_table(user):
+    days = Column("Date", (20_089 + 30 * STEPS) * DAY, Kind.DATE)
+    spare = {f"Another column {place}": STEPS for place in range(6)}
+    user.load(days=days, **{"Total Sales": 1e7 + 5e5 * STEPS + 2e5 * NOISE}, **spare)
+    user.type("next 3", into="predict-x")
+    rest(user)
+    assert_whole(user, "predictions")
+    first = prediction_texts(user.fit, user.session.result.predictions[0])
+    assert first.new[1] in " ".join(map(" ".join, user.widget("predictions").texts()))

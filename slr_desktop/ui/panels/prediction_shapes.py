@@ -65,13 +65,17 @@ def prediction_listing(fit: Line, predictions: Predictions) -> ShapedRows:
         x, y, _, new = texts(index)
         return [[x, y], [aside("new point"), aside(joined(new))]]
 
-    names = [fit.x.name, fit.y.name]
+    def three_lines(index: int) -> list[Row]:
+        x, y, _, (low, high) = texts(index)
+        return [[x, y], [aside(f"{level} from"), aside(low)], [aside("to"), aside(high)]]
+
+    names, level = [fit.x.name, fit.y.name], level_text(fit.settings.level)
     short = list(map(_short, names))
     tips = [f"{fit.x.name}: what you asked about.", f"{fit.y.name}, as the line predicts it."]
     bare = Shape(short, lambda index: [list(texts(index)[:2])], 1, (), tips=tips)
     if fit.no_intervals:
         return ShapedRows(len(predictions), [bare]) if len(predictions) > 1 else ShapedRows()
-    level, name = level_text(fit.settings.level), mean_name(logs_y=fit.y.logged).capitalize()
+    name = mean_name(logs_y=fit.y.logged).capitalize()
     if fit.no_reading_intervals:
 
         def with_mean(index: int) -> list[Row]:
@@ -104,6 +108,7 @@ def prediction_listing(fit: Line, predictions: Predictions) -> ShapedRows:
         ),
         Shape([*short, f"{level} low", f"{level} high"], with_new, 1, (), tips=tips + new_tips),
         Shape([short[0], f"{short[1]}, {level} interval"], two_lines, 2, (), tips=stacked_tips),
+        *(Shape(each, three_lines, 3, (), tips=stacked_tips) for each in (names, short)),
         bare,
     ]
     return ShapedRows(len(predictions), shapes)
