@@ -196,7 +196,7 @@ def _load_what_edits_need(_progress: Progress) -> None:
     """Loading these would otherwise hold up the first key typed, drag made and file opened."""
     reading.read_cells(["1"], Table.empty().columns[0])
     import slr_desktop.formats.project.recovery
-    import slr_desktop.ui.importing.importer  # noqa: F401
+    import slr_desktop.ui.importing.loading  # noqa: F401
 
 
 def _column(*parts: QWidget) -> QWidget:
