@@ -45,6 +45,7 @@ def wait_for(title: str, work: Callable[[Progress], T], *, can_cancel: bool = Tr
     with deliveries_held():
         loop.exec()
     timer.stop()
+    box.reset()  # Otherwise its own timer shows it again, unless it is deleted first.
     box.hide()
     box.deleteLater()
     if job.is_cancelled:
