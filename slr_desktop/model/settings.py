@@ -187,6 +187,11 @@ class Settings:
         return self.x_sd_column if self.method == YORK else None
 
     @property
+    def name_column(self) -> int | None:
+        """The column that tells the rows apart for a reader."""
+        return self.run.name_column if self.run else self.label_column
+
+    @property
     def point_noun(self) -> str:
         """What one point is."""
         return self.per_x.noun if self.per_x else "reading" if self.replicates else "row"

@@ -17,6 +17,7 @@ from slr_desktop.model import document
 from slr_desktop.model.settings import Settings
 from slr_desktop.model.table import Column, Kind
 from slr_desktop.ui import session
+from slr_desktop.ui.waiting import wait_for
 
 ASSAY = (
     "Sample,Conc,Rep1,Rep2,Rep3\nBlank,0,0.11,0.09,0.10\nA,1,0.31,0.29,0.30\n"
@@ -333,6 +334,22 @@ def test_a_long_edit_shows_progress_and_can_be_cancelled(pendulum, monkeypatch, 
     assert seen == [(True, ("L", "T"))]
     assert user.session.table.names == (["L", "T"] if is_cancelled else ["L", "T", "T²"])
     assert user.session.history.count() == (not is_cancelled)
+
+
+def test_the_progress_box_stays_away_once_the_work_is_done(pendulum):
+    may_go_on, boxes = threading.Event(), []
+
+    def finish():
+        if (box := QApplication.activeModalWidget()).value() < 0:
+            QTimer.singleShot(0, finish)
+        else:
+            boxes.append(box)
+            may_go_on.set()
+
+    QTimer.singleShot(0, finish)
+    wait_for("Working", lambda progress: may_go_on.wait(10))
+    # Qt's box has a timer of its own, which shows it some seconds after its first value.
+    assert {timer.isActive() for timer in boxes[0].findChildren(QTimer)} == {False}
 
 
 def test_the_plus_computes_from_y(assay):

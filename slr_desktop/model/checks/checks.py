@@ -9,11 +9,7 @@ from slr_desktop.model.checks.classic import classic_tests
 from slr_desktop.model.checks.correction import estimate_correction
 from slr_desktop.model.checks.curvature import check_curvature
 from slr_desktop.model.checks.finding import Finding, Verdict
-from slr_desktop.model.checks.hidden_group import (
-    check_hidden_group,
-    check_season,
-    may_hide_groups,
-)
+from slr_desktop.model.checks.hidden_group import check_hidden_group, check_season, may_hide_groups
 from slr_desktop.model.checks.influence import check_influence
 from slr_desktop.model.checks.normality import check_normality
 from slr_desktop.model.checks.pattern import FEWEST_TO_CORRECT

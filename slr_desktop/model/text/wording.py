@@ -176,9 +176,8 @@ def row_notes(points: Points, result: Result, most: int = 8) -> list[str]:
 
 def _names(points: Points, chosen: Rows) -> str:
     """A reader of an export has no row numbers to look up, but may know the samples."""
-    settings = points.settings
-    index = settings.run.name_column if settings.run else settings.label_column
-    if index is None or settings.per_x or len(chosen) > _MOST_NAMED:
+    index = points.settings.name_column
+    if index is None or points.settings.per_x or len(chosen) > _MOST_NAMED:
         return ""
     column = points.of_rows().table.columns[index]
     names = dict.fromkeys(cell_text(column, row)[:30] for row in points.first_rows(chosen).tolist())

@@ -31,8 +31,7 @@ class RowHeader(Header):
 
     def column_of(self, role: PinnedRole | None) -> int | None:
         settings = self._cells.session.settings
-        names = settings.run.name_column if settings.run else settings.label_column
-        index = {PinnedRole.X: settings.x, PinnedRole.NAMES: names, None: None}[role]
+        index = {PinnedRole.X: settings.x, PinnedRole.NAMES: settings.name_column, None: None}[role]
         return None if index is None else FIRST_DATA + index
 
     @property
