@@ -11,7 +11,13 @@ from slr_desktop.formats.questions import with_x
 from slr_desktop.model import edits, point_edits
 from slr_desktop.model.document import Document
 from slr_desktop.model.errors import InputError
-from slr_desktop.model.formulas.edits import Recipe, define_column, put_in_place_of, usual_recipes
+from slr_desktop.model.formulas.edits import (
+    Recipe,
+    define_column,
+    put_in_place_of,
+    ratio_recipes,
+    usual_recipes,
+)
 from slr_desktop.model.formulas.parsing import FormulaError, parse
 from slr_desktop.model.predictors import rank_predictors
 from slr_desktop.model.preparation import Combine, Filter, PerX, Span
@@ -189,6 +195,14 @@ def test_after_any_edits_and_undos_the_points_are_those_of_a_fresh_document(seed
         assert document.result.moved == fresh.result.moved
         if fresh.result.fit:
             assert document.result.fit.b == pytest.approx(fresh.result.fit.b)
+
+
+def test_ratios_of_replicates_that_differ_only_in_brackets_get_names_of_their_own():
+    columns = {"x": [1, 2, 3], "A (mV)": [2, 4, 6], "A (V)": [4, 8, 12], "IS": [2, 2, 2]}
+    document = document_of(Settings(replicates=(2,)), **columns)
+    document.apply(put_in_place_of(document.rows, (1, 2), ratio_recipes(document.table, (1, 2), 3)))
+    assert document.table.names[4:] == ["A/IS", "A/IS 2"]
+    assert document.result.fit.b == pytest.approx(1.5)
 
 
 def assay_less_its_blank(document):

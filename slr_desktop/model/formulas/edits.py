@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
@@ -32,10 +32,18 @@ class Recipe(NamedTuple):
     text: str
 
 
-def free_name(table: Table, wanted: str, taken: Sequence[str] = ()) -> str:
-    used = {name.casefold() for name in (*table.names, *taken)}
-    names = (wanted if number == 1 else f"{wanted} {number}" for number in count(1))
-    return next(name for name in names if name.casefold() not in used)
+def free_name(table: Table, wanted: str) -> str:
+    return _named_apart(table, [Recipe(wanted, "")])[0].name
+
+
+def _named_apart(table: Table, recipes: Iterable[Recipe]) -> list[Recipe]:
+    """A name that a column or an earlier recipe has gets a number."""
+    used, named = {name.casefold() for name in table.names}, []
+    for wanted, text in recipes:
+        names = (wanted if number == 1 else f"{wanted} {number}" for number in count(1))
+        named.append(Recipe(next(name for name in names if name.casefold() not in used), text))
+        used.add(named[-1].name.casefold())
+    return named
 
 
 def checked(
@@ -86,15 +94,17 @@ def _unfilled(table: Table) -> Floats:
 def _appended(
     rows: Points, recipes: Sequence[Recipe]
 ) -> tuple[tuple[ArrangeColumns, ChangeSettings], Settings]:
-    table, settings, columns = rows.table, rows.settings, list[Column]()
+    """Each is made from the columns that are there already, so it is checked on its own."""
+    table, formulas, columns = rows.table, list(rows.settings.formulas), list[Column]()
     for index, (name, text) in enumerate(recipes, len(table.columns)):
         if not (name := " ".join(name.split())):
             raise InputError("A column needs a name.")
         if name != free_name(table, name):
             raise InputError(f"Another column is already called “{name}”.")
-        formula, calculation = checked(table, settings, text, index)
-        settings = replace(settings, formulas=(*settings.formulas, formula))
+        formula, calculation = checked(table, rows.settings, text, index)
+        formulas.append(formula)
         columns.append(Column(name, _unfilled(table), calculation.kind))
+    settings = replace(rows.settings, formulas=tuple(formulas))
     return (
         ArrangeColumns([*range(len(table.columns)), *columns]),
         ChangeSettings(settings),
@@ -125,9 +135,8 @@ def for_each_replicate(rows: Points, formula: Formula, name: str) -> list[Recipe
         names = list(table.names)
         old, names[written] = split_unit(names[written])[0], names[index]
         own = name.replace(old, split_unit(names[index])[0]) if old in name else f"{name} {place}"
-        taken = [each.name for each in recipes]
-        recipes.append(Recipe(free_name(table, own, taken), formula.text(names)))
-    return recipes
+        recipes.append(Recipe(own, formula.text(names)))
+    return _named_apart(table, recipes)
 
 
 def usual_recipes(rows: Points, columns: Sequence[int]) -> Iterator[tuple[str, list[Recipe]]]:
@@ -141,9 +150,8 @@ def usual_recipes(rows: Points, columns: Sequence[int]) -> Iterator[tuple[str, l
             bare, unit = split_unit(name)
             is_kept = unit and unit_as and (unit_as == "{}" or unit.lstrip("°").isalpha())
             named = name_it.format(bare) + (f" ({unit_as.format(unit)})" if is_kept else "")
-            free = free_name(table, named, [recipe.name for recipe in recipes])
-            recipes.append(Recipe(free, text.replace("□", written_name(name), 1)))
-        return recipes
+            recipes.append(Recipe(named, text.replace("□", written_name(name), 1)))
+        return _named_apart(table, recipes)
 
     if all(
         map(
@@ -165,13 +173,11 @@ def usual_recipes(rows: Points, columns: Sequence[int]) -> Iterator[tuple[str, l
 
 def ratio_recipes(table: Table, columns: Sequence[int], divisor: int) -> list[Recipe]:
     below, names = table.columns[divisor].name, [table.columns[index].name for index in columns]
-    return [
-        Recipe(
-            free_name(table, f"{split_unit(name)[0]}/{split_unit(below)[0]}"),
-            f"{written_name(name)}/{written_name(below)}",
-        )
-        for name in names
-    ]
+    bare, written = split_unit(below)[0], written_name(below)
+    return _named_apart(
+        table,
+        (Recipe(f"{split_unit(e)[0]}/{bare}", f"{written_name(e)}/{written}") for e in names),
+    )
 
 
 def _blank_rows(rows: Points, columns: Sequence[int]) -> str:
