@@ -8,7 +8,7 @@ import random
 
 import pytest
 from driver import CONTROL, LEFT, PLAIN, SHIFT
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -72,6 +72,8 @@ class Monkey:
         self.log.append([action.__name__])
         action()
         self.close_popups()
+        # As a running event loop does. Otherwise discarded menus crowd out the live commands.
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self.check()
 
     def pick(self, choices):
