@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 from enum import StrEnum
 
 from slr_desktop.model.errors import InputError
+from slr_desktop.model.numbers import LARGEST_VALUE, exact
 
 MOST_REPEATS = 100_000
 FEWEST_SAMPLED, MOST_SAMPLED = 3, 1_000
+
+
+def _check_size(what: str, value: float) -> None:
+    if not abs(value) <= LARGEST_VALUE:
+        raise InputError(f"{what} must be a number within ±{exact(LARGEST_VALUE)}.")
 
 
 class Alternative(StrEnum):
@@ -29,8 +34,7 @@ class Hypothesis:
     alternative: Alternative = Alternative.TWO_SIDED
 
     def __post_init__(self) -> None:
-        if not math.isfinite(self.null_slope):
-            raise InputError("The slope to test against must be a number.")
+        _check_size("The slope to test against", self.null_slope)
 
 
 class Mode(StrEnum):
@@ -58,7 +62,7 @@ class Experiment:
             raise InputError("A seed is a whole number from 0, of up to 18 digits.")
         if self.size is not None and not FEWEST_SAMPLED <= self.size <= MOST_SAMPLED:
             raise InputError(f"A sample has from {FEWEST_SAMPLED} to {MOST_SAMPLED:,} points.")
-        if self.scatter is not None and not 0 < self.scatter < math.inf:
+        if self.scatter is not None and not self.scatter > 0:
             raise InputError("The scatter must be above zero.")
-        if not math.isfinite(self.true_slope or 0):
-            raise InputError("The true slope must be a number.")
+        _check_size("The scatter", self.scatter or 0)
+        _check_size("The true slope", self.true_slope or 0)

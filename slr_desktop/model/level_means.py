@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from slr_desktop.model.numbers import LARGEST_VALUE
 from slr_desktop.model.points import Points
 from slr_desktop.model.table import Floats
 
@@ -14,6 +15,7 @@ MOST_LEVELS = 1000
 class LevelMeans(NamedTuple):
     x: Floats
     mean: Floats
+    """NaN where a reading is too large to fit."""
     sd: Floats
     """NaN where there is one reading."""
 
@@ -26,6 +28,7 @@ def level_means(points: Points) -> LevelMeans | None:
     levels, codes, counts = np.unique(x, return_inverse=True, return_counts=True)
     if len(levels) == len(x) or len(levels) > MOST_LEVELS:
         return None
+    y = np.where(np.abs(y) <= LARGEST_VALUE, y, np.nan)
     means = np.bincount(codes, y) / counts
     squares = np.bincount(codes, (y - means[codes]) ** 2)
     return LevelMeans(levels, means, np.sqrt(squares / np.where(counts > 1, counts - 1, np.nan)))

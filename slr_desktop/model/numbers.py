@@ -12,6 +12,8 @@ DAY = 86_400.0
 EPOCH = datetime(1970, 1, 1)
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _SMALLEST_P = 1e-300
+LARGEST_VALUE = 1e100
+"""Sums of the squares of larger numbers could overflow."""
 
 
 def magnitude(value: float) -> int:

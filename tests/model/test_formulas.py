@@ -19,6 +19,7 @@ from slr_desktop.model.formulas.edits import (
     usual_recipes,
 )
 from slr_desktop.model.formulas.parsing import FormulaError, parse
+from slr_desktop.model.level_means import level_means
 from slr_desktop.model.predictors import rank_predictors
 from slr_desktop.model.preparation import Combine, Filter, PerX, Span
 from slr_desktop.model.settings import Settings
@@ -203,6 +204,11 @@ def test_ratios_of_replicates_that_differ_only_in_brackets_get_names_of_their_ow
     document.apply(put_in_place_of(document.rows, (1, 2), ratio_recipes(document.table, (1, 2), 3)))
     assert document.table.names[4:] == ["A/IS", "A/IS 2"]
     assert document.result.fit.b == pytest.approx(1.5)
+
+
+def test_a_reading_too_large_to_fit_takes_away_only_its_own_mean():
+    means = level_means(document_of(x=[1, 1, 2, 2], y=[1, 3, 5, 1e300]).points)
+    np.testing.assert_allclose([means.mean, means.sd], [[2, np.nan], [2**0.5, np.nan]])
 
 
 def assay_less_its_blank(document):

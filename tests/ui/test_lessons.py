@@ -76,6 +76,12 @@ def test_a_slope_that_is_no_number_gives_no_test(pupil):
     assert (pupil.text("test-conclusion"), pupil.widget("t-curve").test) == ("", None)
 
 
+def test_a_slope_too_large_to_square_is_refused(pupil):
+    pupil.run("page-test")
+    pupil.type("1e300", into="null-slope")
+    assert "within ±1e100" in pupil.text("test-figures")
+
+
 @pytest.mark.parametrize("mode", ["shuffle", "bootstrap", "sample"])
 def test_a_simulation_leaves_the_data_alone_and_follows_a_drag(pupil, mode):
     pupil.run("page-simulate")

@@ -26,7 +26,6 @@ from slr_desktop.model.variable import Variable
 
 LIVE_ROWS = 700
 SMALLEST_SPAN = 1e-100
-LARGEST_VALUE = 1e100
 EXTREME_WEIGHTS = "The weights are too large or too small to fit. Change their unit."
 _SMALLEST_SQUARES = 1e-260
 """Below this, the squares of small residuals underflow and real scatter would look like none."""
@@ -342,10 +341,13 @@ def _check_points(summary: Summary, settings: Settings, x: Variable, y: Variable
         value = numbers.number(math.exp(low), 12) if x.logged else x.text(low)
         raise FitError(f"Every {x.name} is the same ({value}), so there is no slope to find.")
     for variable, spread in ((x, summary.x), (y, summary.y)):
-        if spread.reach > LARGEST_VALUE or 0 < (spread.span or spread.reach) < SMALLEST_SPAN:
+        if (
+            spread.reach > numbers.LARGEST_VALUE
+            or 0 < (spread.span or spread.reach) < SMALLEST_SPAN
+        ):
             raise FitError(
                 f"“{variable.name}” is too large or too small to fit: values must lie within "
-                f"±{numbers.exact(LARGEST_VALUE)} and differ by {SMALLEST_SPAN} or more. "
+                f"±{numbers.exact(numbers.LARGEST_VALUE)} and differ by {SMALLEST_SPAN} or more. "
                 "Change its unit."
             )
     least = min(summary.x.span or 1, summary.y.span or 1, 1)

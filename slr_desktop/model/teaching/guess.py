@@ -10,8 +10,7 @@ import numpy as np
 
 from slr_desktop.model.errors import InputError
 from slr_desktop.model.lines.least_squares import Fit
-from slr_desktop.model.lines.line import LARGEST_VALUE
-from slr_desktop.model.numbers import exact, magnitude, number, percent
+from slr_desktop.model.numbers import LARGEST_VALUE, exact, magnitude, number, percent
 from slr_desktop.model.presentation import PlacedLine
 from slr_desktop.model.result import Result
 from slr_desktop.model.settings import Settings

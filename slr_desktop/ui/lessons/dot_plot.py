@@ -166,7 +166,7 @@ def _usual_range(found: Simulation) -> tuple[float, float]:
         spread = source.truth.scatter / math.sqrt(source.x.var() * len(source.x))
     elif found.mode is Mode.SHUFFLE:
         middle = source.hypothesis.null_slope
-        spread = math.sqrt((fit.rss / fit.sxx + (fit.b - middle) ** 2) / (fit.n - 1))
+        spread = math.hypot(math.sqrt(fit.rss / fit.sxx), fit.b - middle) / math.sqrt(fit.n - 1)
     else:
         middle, spread = fit.b, fit.slope.se or 0.0
     ends = [
