@@ -122,10 +122,10 @@ class HypothesisPage(QWidget):
     def _read(self, text: str) -> None:
         session, self._problem = self._session, ""
         try:
-            self._typed = read_number(
-                text or "0", "The slope", session.table.columns[session.settings.y]
-            )
-            self._ask("Type the slope to test", replace(self._hypothesis, null_slope=self._typed))
+            y = session.table.columns[session.settings.y]
+            wanted = replace(self._hypothesis, null_slope=read_number(text or "0", "The slope", y))
+            self._typed = wanted.null_slope
+            self._ask("Type the slope to test", wanted)
         except InputError as error:
             self._problem = str(error)
         self._refresh()
