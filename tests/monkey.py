@@ -197,6 +197,7 @@ class Monkey:
 
     def check(self):
         session = self.user.session
+        self.user.qtbot.waitUntil(lambda: not session.result.pending)
         shown, fresh = session.result, Document(session.table, session.settings).result
         assert not session.dragging
         assert (shown.counts, shown.moved, shown.refusal) == (
