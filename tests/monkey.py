@@ -46,6 +46,8 @@ KEYS = [
     *("Del", "Esc", "PgDown", "PgUp", "F2", "F6", "Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+C"),
 ]
 LEAVE_ALONE = ("quit", "print")
+EDGE = 4
+"""Nearer to a plot's edge a press takes the splitter, and the plot moves from under the pointer."""
 
 
 class Monkey:
@@ -83,7 +85,8 @@ class Monkey:
 
     def spot(self, plot):
         width = min(plot.width(), self.window.width() - plot.mapTo(self.window, QPoint()).x())
-        return QPoint(self.random.randrange(max(width, 1)), self.random.randrange(plot.height()))
+        x, y = (self.random.randrange(max(size - 2 * EDGE, 1)) for size in (width, plot.height()))
+        return QPoint(x + EDGE, y + EDGE)
 
     def drag(self):
         user = self.user

@@ -107,6 +107,7 @@ class Preparing(QObject):
         from slr_desktop.ui.preparing.column_menu import list_recipes
 
         for submenu in menu.findChildren(QMenu):
+            submenu.clear()  # Otherwise PySide keeps a wrapper of each of its actions.
             submenu.deleteLater()
         menu.clear()
         list_recipes(menu, self._session, getattr(self._session.settings, role), self._open_formula)
