@@ -82,6 +82,16 @@ def test_a_slope_too_large_to_square_is_refused(pupil):
     assert "within ±1e100" in pupil.text("test-figures")
 
 
+def test_a_slider_that_passes_the_limit_on_slopes_says_so(user):
+    user.load(x=[1e-60, 2e-60, 3e-60, 4e-60], y=[1e60, 3e60, 2e60, 5e60])
+    user.run("page-simulate")
+    user.click("simulate-sample")
+    user.widget("true-slope").setFocus()
+    with user.qtbot.waitSignal(user.session.noticed) as told:
+        user.keys("End")
+    assert "within ±1e100" in told.args[0].text
+
+
 @pytest.mark.parametrize("mode", ["shuffle", "bootstrap", "sample"])
 def test_a_simulation_leaves_the_data_alone_and_follows_a_drag(pupil, mode):
     pupil.run("page-simulate")

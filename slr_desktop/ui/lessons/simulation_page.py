@@ -101,7 +101,8 @@ class SimulationPage(QWidget):
             self._ask("Change the seed", seed=seed)
 
     def _slide(self, key: str, value: float) -> None:
-        self._ask("Change the true line", **{key: value})
+        with self._session.refusals_shown():
+            self._ask("Change the true line", **{key: value})
 
     def _add(self, count: int) -> None:
         if self._asked.repeats == MOST_REPEATS:
